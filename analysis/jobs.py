@@ -15,7 +15,7 @@ from analysis.plan import Plan
 from inference.jobs import job_kind
 from inference.progress import Progress
 from inference.scoring import propose_typos
-from inference.storage import local_copy
+from inference.stored.storage import local_copy
 from studies.export import human_rows
 from studies.models import Participant, Pool, Study
 
@@ -72,7 +72,7 @@ def report_upload(progress: Progress, report_id: int) -> None:
 
 
 def _store(report: Report, results: "Results", progress: Progress) -> None:
-    from analysis.publish import write_report
+    from analysis.report.publish import write_report
 
     with TemporaryDirectory() as scratch:
         folder = Path(scratch, "report")
@@ -103,7 +103,7 @@ def find_typos(progress: Progress, study_id: int) -> None:
 @job_kind("quick")
 def plan_power(progress: Progress, question: dict[str, Any], pilot: str = "") -> dict[str, Any]:
     """`pilot` is study:ID for a study's real answers, or report:ID for an uploaded table."""
-    from analysis.planning import answer
+    from analysis.power.planning import answer
 
     kind, _, key = pilot.partition(":")
     results = None

@@ -33,9 +33,9 @@ def fill_install(owner: Any) -> None:
     from django.db import transaction
 
     from inference.models import Transcript
-    from studies.build import build_stimuli
+    from studies.building.build import build_stimuli
+    from studies.building.lifecycle import open_study
     from studies.choices import MAX_SENTENCES
-    from studies.lifecycle import open_study
     from studies.models import Clip, Study
     from studies.presets import create_study
     from studies.presets.base import Draft

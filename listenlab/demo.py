@@ -9,15 +9,15 @@ from django.contrib.auth.models import User
 
 from analysis.jobs import report_study
 from inference.errors import UserError
-from inference.importing import import_corpus
 from inference.jobs import job_kind
 from inference.models import Corpus, Job
 from inference.progress import Progress, no_progress
-from studies.build import build_stimuli, build_study
-from studies.lifecycle import open_study
-from studies.links import sign_pass
+from inference.stored.importing import import_corpus
+from studies.building.build import build_stimuli, build_study
+from studies.building.lifecycle import open_study
 from studies.models import Participant, Pool, Study
 from studies.presets import create_study
+from studies.recruiting.links import sign_pass
 from studies.simulation.run import Simulation
 
 SPEECH = Path(__file__).parent / "demo_speech"

@@ -129,7 +129,7 @@ CACHES = {
 
 MEDIA_ROOT = HOME / "files"
 STORAGES: dict[str, Any] = {
-    "default": {"BACKEND": "inference.storage.AtomicFileStorage"},
+    "default": {"BACKEND": "inference.stored.storage.AtomicFileStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if os.environ.get("LISTENLAB_S3_BUCKET"):

@@ -5,4 +5,4 @@ class StudiesConfig(AppConfig):
     name = "studies"
 
     def ready(self) -> None:
-        from studies import protection  # noqa: F401
+        from studies.building import protection  # noqa: F401

@@ -6,9 +6,9 @@ from typing import Any
 
 from inference.models import Transcript
 from inference.response_table import SetAside
-from studies.build import clips_for_models
+from studies.building.build import clips_for_models
 from studies.models import Pool, Response, Study
-from studies.script import TRIAL_FIELDS, Script, ScriptBlock, script_of
+from studies.visits.script import TRIAL_FIELDS, Script, ScriptBlock, script_of
 
 TableRow = dict[str, Any]
 
@@ -16,7 +16,7 @@ TableRow = dict[str, Any]
 def response_rows(study: Study, pool: str = Pool.REAL) -> Iterator[TableRow]:
     """Every row. `set_aside` holds the reason why one is not analysed, or is empty."""
     # Here, because it builds on this module.
-    from studies.model_runs import adapted_rows
+    from studies.model_listeners.runs import adapted_rows
 
     yield from human_rows(study, pool)
     yield from transcript_rows(study)

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from studies.api import views as api
-from studies.views import take_study
+from studies.visits.views import take_study
 
 urlpatterns = [
     path("s/<slug:slug>/", take_study, name="take-study"),

@@ -8,9 +8,9 @@ import numpy as np
 from django.test import Client
 
 from inference.audio import Audio, write_wav
-from inference.importing import import_corpus
-from studies.build import build_stimuli
-from studies.lifecycle import open_study
+from inference.stored.importing import import_corpus
+from studies.building.build import build_stimuli
+from studies.building.lifecycle import open_study
 from studies.models import Item, Participant, Study
 from studies.presets.base import Draft
 

@@ -1,10 +1,10 @@
 """Small studies of the comparing and adaptive tasks."""
 
-from studies.build import build_stimuli
-from studies.lifecycle import open_study
+from studies.building.build import build_stimuli
+from studies.building.lifecycle import open_study
 from studies.models import Item, Study
 from studies.presets.base import Draft
-from studies.visit import Visit
+from studies.visits.visit import Visit
 from tests.factories import make_corpus
 
 SYSTEMS = {"clean": "", "muffled": "lowpass:hz=1500", "hissy": "noise:snr=0"}

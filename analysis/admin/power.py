@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from analysis.jobs import plan_power
 from analysis.models import Report
-from analysis.question import DESIGNS, QUESTION, SPREADS
+from analysis.power.question import DESIGNS, QUESTION, SPREADS
 from analysis.study.question import design_question
 from inference.admin.base import admin_page, nav_link, site_view
 from inference.models import Job

@@ -11,7 +11,7 @@ from unfold.widgets import UnfoldAdminFileFieldWidget
 from analysis.models import Report
 from inference.errors import UserError
 from inference.response_table import COLUMNS, REQUIRED, guess_columns, read_header
-from inference.storage import local_copy
+from inference.stored.storage import local_copy
 
 MOST_MEGABYTES = 100
 MAIN_COLUMNS = (*REQUIRED, "reference", "response", "accuracy", "rating", "position")

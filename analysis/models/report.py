@@ -12,7 +12,7 @@ from django.urls import reverse
 from analysis.models.scoring import Scoring
 from inference.models.shared import Access
 from studies.models import Participant, Pool, Study
-from studies.withdrawal import withdrew
+from studies.visits.withdrawal import withdrew
 
 
 class Report(models.Model):

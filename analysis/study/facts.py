@@ -18,7 +18,7 @@ from inference.models import Transcript
 from inference.response_table import ResponseTable, from_rows
 from studies.export import item_columns, response_rows
 from studies.models import Clip, Condition, Item, Participant, Pool, Study
-from studies.script import Script, script_of
+from studies.visits.script import Script, script_of
 
 _NOT_STARTED = {
     Participant.Stage.SCREENED_OUT: "screened out",

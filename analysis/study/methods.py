@@ -5,9 +5,9 @@ from statistics import fmean
 
 from analysis.models import Scoring
 from analysis.wording import count, listing
-from inference.stimuli import LEVEL_DBFS
+from inference.stored.stimuli import LEVEL_DBFS
 from studies.models import Block, Item, Pool, Study
-from studies.script import Script
+from studies.visits.script import Script
 
 _ORDERS = {
     "cyclic": "in the cyclic shifts of one list (a Latin square)",

@@ -18,7 +18,7 @@ from inference.admin.forms import bound_data
 from inference.jobs.comparison import make_comparison
 from inference.models import Job
 from inference.models.comparison import CURVE_FILE, MAX_MEGABYTES, RESULT_FILES, VERSIONS, Comparison
-from inference.ranges import ranged_response
+from inference.stored.ranges import ranged_response
 
 nav_link(40, "Compare speeds", "speed", "admin:comparisons")
 

@@ -14,11 +14,11 @@ from django.views.decorators.http import require_POST
 
 from inference.admin.base import admin_page, go_back, page_of
 from inference.corpora.gathering import MAX_TEXT_CHARS
-from inference.corpus_jobs import draft_texts
 from inference.errors import UserError
-from inference.importing import discard_files
 from inference.models import Corpus, Job, Recording
-from inference.ranges import ranged_response
+from inference.stored.corpus_jobs import draft_texts
+from inference.stored.importing import discard_files
+from inference.stored.ranges import ranged_response
 
 PER_PAGE = 50
 FILTERS = {

@@ -10,14 +10,14 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from inference import uploads
 from inference.admin.base import admin_page, site_view
 from inference.admin.forms import bound_data
 from inference.corpora.files import MAX_FILES
-from inference.corpus_jobs import import_upload
 from inference.errors import UserError
 from inference.models import Corpus
-from inference.uploads import Upload
+from inference.stored import uploads
+from inference.stored.corpus_jobs import import_upload
+from inference.stored.uploads import Upload
 
 
 @site_view("upload/", "upload")

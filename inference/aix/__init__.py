@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from inference.audio.clip import Samples
-from inference.wsola import TimeMap
+from inference.audio.wsola import TimeMap
 
 RATE = 16000
 SLOWEST, FASTEST = 1.0, 4.0

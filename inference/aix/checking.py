@@ -6,11 +6,10 @@ from itertools import groupby
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from inference import wsola
 from inference.aix import RATE, timing
 from inference.aix.encoder import Encoder, Hearing
 from inference.aix.timing import Frames
-from inference.audio import Audio
+from inference.audio import Audio, wsola
 from inference.audio.clip import Samples
 
 CHECKS = 2

@@ -12,9 +12,9 @@ from inference.aix.checking import slow_lost_words
 from inference.aix.encoder import Encoder, Hearing
 from inference.aix.pieces import frame_powers, other_sound, pieces
 from inference.audio.clip import Samples
+from inference.audio.wsola import TimeMap
 from inference.errors import UserError
 from inference.steps import file_digest
-from inference.wsola import TimeMap
 
 # For audio with no speech in it, when no speed is given.
 SPEED_WITHOUT_SPEECH = 1.5

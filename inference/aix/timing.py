@@ -6,7 +6,7 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from inference.aix import RATE
-from inference.wsola import TimeMap
+from inference.audio.wsola import TimeMap
 
 Frames = NDArray[np.float64]
 

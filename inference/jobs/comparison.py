@@ -7,7 +7,7 @@ from django.core.files.storage import default_storage
 from inference.jobs.kinds import job_kind
 from inference.models.comparison import MAX_MINUTES, Comparison
 from inference.progress import Progress
-from inference.storage import local_copy
+from inference.stored.storage import local_copy
 
 
 @job_kind("build")

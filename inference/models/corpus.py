@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from inference.errors import UserError
 from inference.models.shared import Shared
-from inference.storage import local_copy
+from inference.stored.storage import local_copy
 
 if TYPE_CHECKING:
     from inference.audio import Audio

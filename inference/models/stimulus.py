@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING
 
 from django.db import models
 
-from inference.storage import local_copy
+from inference.stored.storage import local_copy
 
 if TYPE_CHECKING:
     from inference.audio import Audio

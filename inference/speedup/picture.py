@@ -10,9 +10,9 @@ from av.video.frame import PictureType
 from av.video.reformatter import VideoReformatter
 
 from inference.audio.reading import open_media
+from inference.audio.wsola import TimeMap
 from inference.errors import UserError
 from inference.speedup.media import Media, Picture
-from inference.wsola import TimeMap
 
 ENCODER_OPTIONS = {
     "libx264": {"crf": "20", "preset": "veryfast"},

@@ -11,9 +11,9 @@ import numpy as np
 from av.container import OutputContainer
 
 from inference.audio.reading import open_media
+from inference.audio.wsola import TimeMap
 from inference.errors import UserError
 from inference.speedup.media import Media
-from inference.wsola import TimeMap
 
 SUFFIXES = (".srt", ".vtt")
 MAX_BYTES = 50 * 2**20

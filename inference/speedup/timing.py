@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from inference import aix
 from inference.audio import Audio, Samples
+from inference.audio.wsola import TimeMap, constant_map
 from inference.errors import UserError
 from inference.progress import Progress, no_progress
 from inference.speedup.media import Media
-from inference.wsola import TimeMap, constant_map
 
 
 @dataclass(frozen=True)

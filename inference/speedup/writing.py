@@ -13,6 +13,7 @@ from av.container import OutputContainer
 from inference.audio import Audio, Samples
 from inference.audio.clip import FULL_SCALE
 from inference.audio.writing import quantised
+from inference.audio.wsola import render_blocks
 from inference.errors import UserError
 from inference.outputs import draft_of
 from inference.progress import Progress, no_progress
@@ -21,7 +22,6 @@ from inference.speedup.media import Media, Sound, sound_frame
 from inference.speedup.picture import picture_track
 from inference.speedup.subtitles import subtitle_track
 from inference.speedup.timing import Timing
-from inference.wsola import render_blocks
 
 BITS_PER_CHANNEL_SECOND = 96_000
 # By channel count: the one placing of each that every encoder takes.

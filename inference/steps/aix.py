@@ -1,5 +1,5 @@
-from inference import aix, wsola
-from inference.audio import Audio
+from inference import aix
+from inference.audio import Audio, wsola
 from inference.errors import UserError
 from inference.params import Param
 from inference.steps.base import Context, Step, Values, file_digest

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from inference.audio import Audio
+from inference.audio.wsola import TimeMap
 from inference.steps.base import Assets, Context, Step, Values, file_digest, local_assets
-from inference.wsola import TimeMap
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,4 @@
-from inference import wsola
-from inference.audio import Audio
+from inference.audio import Audio, wsola
 from inference.params import Param
 from inference.steps.base import Context, Step, Values
 

@@ -17,9 +17,9 @@ from inference.response_table import write_responses
 from listenlab.api.base import MemberViewSet, Problems
 from listenlab.api.reports import JobSerializer
 from studies.admin.overview import link_for
-from studies.build import build_study
+from studies.building.build import build_study
+from studies.building.lifecycle import close_study, open_study
 from studies.export import response_rows
-from studies.lifecycle import close_study, open_study
 from studies.models import Pool, Study
 from studies.presets import TEMPLATES, create_study
 from studies.transfer import study_from_yaml, yaml_of

@@ -11,9 +11,9 @@ from inference.admin.forms import ChainEditor, VariantForm, bound_data
 from inference.errors import UserError
 from studies.admin.design_forms import BlockForm, ConditionForm, GroupForm, editing
 from studies.admin.panels import study_page, study_tab, study_view
-from studies.checks import design_errors, design_warnings
+from studies.building.checks import design_errors, design_warnings
+from studies.building.design import Design
 from studies.choices import asset_choices
-from studies.design import Design
 from studies.models import Block, Condition, Group, Study
 from studies.tasks import TASKS
 

@@ -16,10 +16,10 @@ from inference.admin.recordings import audio_response
 from inference.errors import UserError
 from studies.admin.overview import unfinished_jobs
 from studies.admin.panels import study_page, study_tab, study_view
-from studies.build import build_study
-from studies.checks import design_errors
-from studies.design import Design
-from studies.dry_run import counts_words, dry_run, dry_run_warnings, heard_in
+from studies.building.build import build_study
+from studies.building.checks import design_errors
+from studies.building.design import Design
+from studies.building.dry_run import counts_words, dry_run, dry_run_warnings, heard_in
 from studies.models import Clip, Item, Study
 
 MOST_CELLS = 60

@@ -11,7 +11,7 @@ from inference.admin.base import page_of
 from studies.admin.overview import unfinished_jobs
 from studies.admin.panels import study_page, study_tab, study_view
 from studies.models import Participant, Pool, Response, Study
-from studies.monitor import Monitor
+from studies.recruiting.monitor import Monitor
 
 LAST_ANSWERS = 3
 study_tab(50, "Listeners", "listeners")

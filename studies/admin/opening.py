@@ -6,13 +6,13 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from studies.admin.panels import study_page, study_tab, study_view
-from studies.checks import design_errors, design_warnings, opening_errors
-from studies.design import Design
-from studies.dry_run import dry_run, dry_run_warnings
-from studies.lifecycle import close_study, open_study
-from studies.links import preview_path
+from studies.building.checks import design_errors, design_warnings, opening_errors
+from studies.building.design import Design
+from studies.building.dry_run import dry_run, dry_run_warnings
+from studies.building.lifecycle import close_study, open_study
 from studies.models import Row, Study
-from studies.script import script_of
+from studies.recruiting.links import preview_path
+from studies.visits.script import script_of
 
 LONG_MINUTES = 45
 study_tab(40, "Preview", "preview")

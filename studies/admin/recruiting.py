@@ -9,12 +9,12 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from inference.tabular import write_csv
-from studies import rosters
 from studies.admin.overview import link_for
 from studies.admin.panels import study_page, study_panel, study_view
-from studies.invitations import finishers, invite
 from studies.models import Study
 from studies.models.recruiting import Recruiter
+from studies.recruiting import rosters
+from studies.recruiting.invitations import finishers, invite
 
 
 class RecruitingForm(forms.ModelForm):

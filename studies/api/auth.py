@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from studies.api.limits import VisitRate
-from studies.visit import Visit
+from studies.visits.visit import Visit
 
 logger = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from studies.visit import Visit
+from studies.visits.visit import Visit
 
 SAVED, SUPERSEDED, REJECTED = "saved", "superseded", "rejected"
 LARGEST_COUNT = 2**31 - 1

@@ -7,10 +7,10 @@ from inference.errors import UserError
 from studies.api.event import REJECTED, Event
 from studies.api.stage_events import Left, StageDone, Withdrew
 from studies.api.trial_events import Answered, FeedbackDone, Played
-from studies.hot_queries import lock_and_renew, save_progress
 from studies.models import Participant
 from studies.screening.rules import apply_rules
-from studies.visit import Visit
+from studies.visits.hot_queries import lock_and_renew, save_progress
+from studies.visits.visit import Visit
 
 EVENTS: dict[str, Event] = {
     "stage": StageDone(),

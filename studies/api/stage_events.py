@@ -9,9 +9,9 @@ from inference.errors import UserError
 from studies.api.event import SAVED, Event, Measurement
 from studies.models import Participant, Pool
 from studies.screening import headphones
-from studies.stages import ORDER, stage_after
-from studies.visit import Visit
-from studies.withdrawal import withdraw
+from studies.visits.stages import ORDER, stage_after
+from studies.visits.visit import Visit
+from studies.visits.withdrawal import withdraw
 
 Stage = Participant.Stage
 

@@ -4,7 +4,7 @@ from studies.api.trial_state import trial_state
 from studies.markup import render_markdown
 from studies.models import Participant, Pool
 from studies.screening.headphones import TRIALS
-from studies.visit import Visit
+from studies.visits.visit import Visit
 
 
 def visit_state(visit: Visit) -> dict[str, Any]:

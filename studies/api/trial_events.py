@@ -4,10 +4,10 @@ from rest_framework import serializers
 
 from inference.errors import UserError
 from studies.api.event import SAVED, SUPERSEDED, Event, Measurement
-from studies.catch_trials import passed
-from studies.hot_queries import log_play, plays_in
 from studies.models import Participant, Play, Response
-from studies.visit import Visit
+from studies.screening.catch_trials import passed
+from studies.visits.hot_queries import log_play, plays_in
+from studies.visits.visit import Visit
 
 Stage = Participant.Stage
 MAX_PLAYS_LOGGED = 2000

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from studies.catch_trials import right_answer, told_answer
 from studies.models import Play, Pool
-from studies.script import Trial
-from studies.visit import Visit
+from studies.screening.catch_trials import right_answer, told_answer
+from studies.visits.script import Trial
+from studies.visits.visit import Visit
 
 
 def trial_state(visit: Visit) -> dict[str, Any]:

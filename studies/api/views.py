@@ -12,17 +12,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inference.audio import write_wav
-from inference.stimuli import LEVEL_DBFS
+from inference.stored.stimuli import LEVEL_DBFS
 from studies.api.auth import ListenerView, VisitView
 from studies.api.limits import ArrivalRate, address_hash
 from studies.api.recording import record_events
 from studies.api.stage_events import headphone_seed
 from studies.api.state import visit_state
-from studies.arrival import TurnedAway, admit
-from studies.entry import read_entry
 from studies.models import Participant, Pool, Study
 from studies.screening import headphones
-from studies.visit import Visit
+from studies.visits.arrival import TurnedAway, admit
+from studies.visits.entry import read_entry
+from studies.visits.visit import Visit
 
 logger = logging.getLogger(__name__)
 MAX_EVENTS = 100

@@ -6,9 +6,9 @@ from statistics import median, pvariance
 
 from inference.response_table.columns import MISSING_STATUSES
 from inference.scoring import score
-from studies.catch_trials import catch_results
 from studies.models import Override, Participant, Response, Study
-from studies.script import Script, script_of
+from studies.screening.catch_trials import catch_results
+from studies.visits.script import Script, script_of
 
 # With fewer, an honest listener may well give one rating throughout.
 RATINGS_FOR_VARIANCE = 10

@@ -12,8 +12,8 @@ from inference.errors import UserError
 from inference.progress import Progress, no_progress
 from studies.simulation.client import Client
 from studies.simulation.listener import Listener
-from studies.stages import ORDER
 from studies.tasks import TASKS
+from studies.visits.stages import ORDER
 
 SECONDS_TO_FIND_SERVER = 10
 

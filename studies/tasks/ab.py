@@ -11,8 +11,8 @@ from studies.tasks.base import Answer, Task, plays_param, question_param
 if TYPE_CHECKING:
     from studies.designs.plan import Cell
     from studies.models import Condition
-    from studies.script import Trial
     from studies.simulation.listener import Listener
+    from studies.visits.script import Trial
 
 PLACES = ("first", "second")
 TIE = "neither"

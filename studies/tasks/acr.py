@@ -7,8 +7,8 @@ from studies.tasks.base import Answer, plays_param, question_param
 from studies.tasks.scales import CategoryRating
 
 if TYPE_CHECKING:
-    from studies.script import Trial
     from studies.simulation.listener import Listener
+    from studies.visits.script import Trial
 
 
 class AbsoluteCategoryRating(CategoryRating):

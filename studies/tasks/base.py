@@ -9,8 +9,8 @@ from inference.params import Param
 if TYPE_CHECKING:
     from studies.designs.plan import Cell
     from studies.models import Condition
-    from studies.script import ScriptBlock, Trial
     from studies.simulation.listener import Listener
+    from studies.visits.script import ScriptBlock, Trial
 
 Answer = dict[str, Any]
 MOST_PLAYS = 99

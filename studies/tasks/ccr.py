@@ -9,8 +9,8 @@ from studies.tasks.scales import REFERENCE, CategoryRating, reference_pairs, ref
 if TYPE_CHECKING:
     from studies.designs.plan import Cell
     from studies.models import Condition
-    from studies.script import Trial
     from studies.simulation.listener import Listener
+    from studies.visits.script import Trial
 
 
 class ComparisonCategoryRating(CategoryRating):

@@ -9,8 +9,8 @@ from studies.tasks.scales import CategoryRating, reference_pairs, reference_prob
 if TYPE_CHECKING:
     from studies.designs.plan import Cell
     from studies.models import Condition
-    from studies.script import Trial
     from studies.simulation.listener import Listener
+    from studies.visits.script import Trial
 
 
 class DegradationCategoryRating(CategoryRating):

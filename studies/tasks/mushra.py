@@ -12,8 +12,8 @@ from studies.tasks.scales import REFERENCE, reference_problems
 if TYPE_CHECKING:
     from studies.designs.plan import Cell
     from studies.models import Condition
-    from studies.script import Trial
     from studies.simulation.listener import Listener
+    from studies.visits.script import Trial
 
 # As ITU-R BS.1534 recommends, counting the hidden reference and the anchors.
 MOST_SIGNALS = 12

@@ -10,7 +10,7 @@ from studies.tasks.base import Answer, Task, whole_number
 
 if TYPE_CHECKING:
     from studies.models import Condition
-    from studies.script import Trial
+    from studies.visits.script import Trial
 
 REFERENCE = "reference"
 # As in ITU-T P.808.

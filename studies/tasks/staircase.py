@@ -16,7 +16,7 @@ from studies.tasks.transcription import Transcription, share_correct
 if TYPE_CHECKING:
     from studies.designs.plan import Cell
     from studies.models import Condition
-    from studies.script import ScriptBlock, Trial
+    from studies.visits.script import ScriptBlock, Trial
 
 FEWEST_LEVELS = 5
 

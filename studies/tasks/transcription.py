@@ -11,8 +11,8 @@ from studies.typed import storable
 
 if TYPE_CHECKING:
     from studies.models import Condition
-    from studies.script import Trial
     from studies.simulation.listener import Listener
+    from studies.visits.script import Trial
 
 MAX_CHARACTERS = 5000
 GOLD_SHARE = 0.5

@@ -10,8 +10,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from inference.models import Asset, Recording
+from studies.building.design import Design
 from studies.choices import corpora_of, files_of
-from studies.design import Design
 from studies.models import Study
 from studies.transfer.parts import DESIGN, FILES, FORMAT, RECORDS, STUDY, Part, design_rows, record_fields
 from studies.transfer.writing import yaml_of

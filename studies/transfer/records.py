@@ -9,10 +9,10 @@ from typing import Any
 from django.db import connection
 from django.utils import timezone
 
-from inference.importing import store_files
 from inference.progress import Progress
 from inference.steps import file_digest
-from studies.design import Design
+from inference.stored.importing import store_files
+from studies.building.design import Design
 from studies.models import Slot, Study
 from studies.transfer.parts import DESIGN, FILES, RECORDS, STUDY, Part, design_rows, record_fields
 

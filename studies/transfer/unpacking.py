@@ -17,13 +17,13 @@ from inference.corpora import AUDIO_SUFFIXES, SourceRecording
 from inference.corpora.archives import unpack_zip
 from inference.corpora.inspection import inspect_recordings
 from inference.errors import UserError
-from inference.importing import recording_row, store_files
 from inference.jobs import job_kind
 from inference.models import Asset, Corpus, Recording
 from inference.progress import Progress, no_progress
 from inference.steps import file_digest
+from inference.stored.importing import recording_row, store_files
+from inference.stored.uploads import Upload
 from inference.tabular import read_text
-from inference.uploads import Upload
 from studies.models import Study
 from studies.transfer.packing import CORPUS_FIELDS
 from studies.transfer.parts import FORMAT

@@ -13,9 +13,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
-from inference import uploads
 from inference.audio import Audio, write_wav
 from inference.jobs import run_queued
+from inference.stored import uploads
 
 COUNT_CLICKS = """
 addEventListener("click", (event) => {

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from inference.jobs import run_queued
 from inference.models import Asset, Corpus, Job, Recording
-from studies.build import build_study
+from studies.building.build import build_study
 from studies.models import Response, Study
 from studies.transfer import clone_study, yaml_of
 from tests.admin.crowds import member_urls, page_urls

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 
 from inference.audio import read_audio
 from inference.models import Corpus
-from inference.storage import local_copy
-from studies.catch_trials import right_answer
+from inference.stored.storage import local_copy
 from studies.models import Clip, Study
-from studies.visit import Visit
+from studies.screening.catch_trials import right_answer
+from studies.visits.visit import Visit
 from tests.accessibility import assert_accessible
 from tests.admin.researching import click, count_clicks, enter, study_url, wav, work, zipped
 from tests.factories import Visitor, make_study, sentence
@@ -118,7 +118,7 @@ DROP = """(files) => {
 def test_dropped_files_survive_a_lost_piece_and_list_every_problem(
     page, live_server, researcher, monkeypatch
 ):
-    monkeypatch.setattr("inference.uploads.PIECE_BYTES", 2000)
+    monkeypatch.setattr("inference.stored.uploads.PIECE_BYTES", 2000)
     enter(page, live_server, researcher, "/admin/inference/corpus/add/")
     page.route("**/admin/upload/", lambda route: route.abort(), times=1)
     files = {"a.wav": wav(), "b.wav": b"not audio", "texts.csv": b"file,text\na,One\nc,Three\n"}

@@ -10,11 +10,11 @@ from django.utils import timezone
 from inference.models import Job, Transcript
 from inference.steps import STEPS
 from studies.admin.listen import speed_curve
-from studies.build import build_stimuli, build_study
-from studies.dry_run import dry_run
-from studies.lifecycle import open_study
+from studies.building.build import build_stimuli, build_study
+from studies.building.dry_run import dry_run
+from studies.building.lifecycle import open_study
 from studies.models import Block, Clip, Participant, Study
-from studies.monitor import Monitor
+from studies.recruiting.monitor import Monitor
 from studies.tasks import TASKS
 from tests.admin.crowds import add_listeners, add_recordings, page_urls
 from tests.admin.researching import said, signed_in, study_url

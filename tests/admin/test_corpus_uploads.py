@@ -22,7 +22,7 @@ ADD = "/admin/inference/corpus/add/"
 
 @pytest.fixture
 def client(researcher, monkeypatch):
-    monkeypatch.setattr("inference.uploads.PIECE_BYTES", 5000)
+    monkeypatch.setattr("inference.stored.uploads.PIECE_BYTES", 5000)
     return signed_in(researcher)
 
 
@@ -88,7 +88,7 @@ def test_oversized_incomplete_and_foreign_uploads_import_nothing(
     run_queued()
     assert "incomplete" in Job.objects.get().error
 
-    monkeypatch.setattr("inference.uploads.MAX_BYTES", 1000)
+    monkeypatch.setattr("inference.stored.uploads.MAX_BYTES", 1000)
     assert "holds at most" in send_files(client, {"a.wav": wav()})[1].text
     assert not Corpus.objects.exists()
 

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from inference.jobs import run_queued
 from inference.models import ApiToken, Job
 from listenlab.api.urls import router
-from studies.build import build_study
+from studies.building.build import build_study
 from studies.models import Study
 from tests.admin.researching import enter, signed_in
 from tests.factories import Visitor, make_study

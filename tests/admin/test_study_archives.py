@@ -12,10 +12,10 @@ from analysis.models import Scoring
 from inference.errors import UserError
 from inference.jobs import run_queued
 from inference.models import Asset, Corpus, Recording, Stimulus, Transcript
-from studies.build import build_stimuli
-from studies.design import Design
+from studies.building.build import build_stimuli
+from studies.building.design import Design
+from studies.building.lifecycle import open_study
 from studies.export import response_rows
-from studies.lifecycle import open_study
 from studies.models import Clip, Participant, Response, Study
 from studies.screening.overrides import override
 from studies.transfer import archive_of, parts, study_from_archive

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from analysis.models import Scoring
 from inference.errors import UserError
-from studies.design import Design
+from studies.building.design import Design
 from studies.models import Study
 from studies.presets import TEMPLATES, create_study
 from studies.transfer import clone_study, parts, study_from_yaml, yaml_of

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from analysis.publish import write_report
+from analysis.report.publish import write_report
 from tests.analysis.simulated import adaptation_study
 
 ROWS = adaptation_study(per_group=3, conditions={"hard": (55, 60, 4)})

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from analysis.planning import answer, pilot_spread
+from analysis.power.planning import answer, pilot_spread
 from analysis.stats.contrast import crossed_difference
 from analysis.stats.crossed import Scores, crossed_mean
 from analysis.stats.curve import fit_curve

@@ -14,7 +14,7 @@ from django.urls import reverse
 from analysis.jobs import report_study, study_results
 from analysis.models import Report
 from inference.jobs import run_queued
-from studies.withdrawal import withdraw
+from studies.visits.withdrawal import withdraw
 from tests.factories import Visitor, make_study
 
 pytestmark = pytest.mark.django_db

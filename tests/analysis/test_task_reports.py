@@ -7,17 +7,17 @@ from scipy.stats import binomtest
 
 from analysis.exports.codebook import codebook
 from analysis.jobs import study_results
-from analysis.publish import write_report
+from analysis.report.publish import write_report
 from analysis.results import Results
 from analysis.tasks.bradley_terry import strengths
 from analysis.tasks.mushra import MISSED_ANCHOR, MISSED_REFERENCE, hinges
 from inference.response_table import from_rows
 from studies.api.trial_state import trial_state
-from studies.links import sign_pass
+from studies.recruiting.links import sign_pass
 from studies.simulation import truth
 from studies.simulation.listener import Listener
 from studies.tasks import TASKS
-from studies.visit import Visit
+from studies.visits.visit import Visit
 from tests.factories import Visitor
 from tests.task_studies import SPEEDS, make_task_study
 

@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from safetensors.torch import save_file
 
-from inference import aix, wsola
+from inference import aix
 from inference.aix import checking, timing
 from inference.aix.adjuster import Adjuster
 from inference.aix.pieces import LONGEST_FRAMES, pieces
 from inference.aix.planner import load_planner
-from inference.audio import Audio, read_audio
+from inference.audio import Audio, read_audio, wsola
 from inference.audio.files import audio_files
 from inference.errors import UserError
 from inference.scoring import corpus_error_rates, score

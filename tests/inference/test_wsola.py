@@ -3,8 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inference import wsola
-from inference.audio import Audio
+from inference.audio import Audio, wsola
 from tests.inference.signals import run, strongest_hz, tone, voice, white
 
 

@@ -124,7 +124,7 @@ def test_a_study_runs_across_two_machines_and_moves_to_sqlite(variables, tmp_pat
             eventually(lambda: second.evaluate(jobs)[0][0] not in ("queued", "running"), 300)
             assert second.evaluate(jobs)[0] == ["done", ""]
 
-        finish(("studies.build", "build_study", "study_id=1"))
+        finish(("studies.building.build", "build_study", "study_id=1"))
         crowds = [
             machine.start(
                 "simulate",

@@ -15,7 +15,7 @@ HEAVY = {"torch", "transformers", "pandas", "scipy", "statsmodels", "matplotlib"
 def test_the_web_process_imports_nothing_heavy(tmp_path):
     code = "import sys, listenlab.wsgi, listenlab.urls; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert "studies.views" in loaded.split()
+    assert "studies.visits.views" in loaded.split()
     assert not HEAVY.intersection(loaded.split())
 
 

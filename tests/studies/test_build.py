@@ -8,11 +8,11 @@ from django.db.models import ProtectedError
 
 from inference.audio import Audio, write_wav
 from inference.errors import UserError
-from inference.importing import import_corpus
 from inference.models import Recording, Rendition, Stimulus, Transcript
-from studies.build import build_stimuli, build_study, build_transcripts
+from inference.stored.importing import import_corpus
+from studies.building.build import build_stimuli, build_study, build_transcripts
+from studies.building.lifecycle import open_study
 from studies.export import response_rows
-from studies.lifecycle import open_study
 from studies.models import Clip, Item, Response, Study
 from studies.presets import create_study
 from tests.factories import Visitor, make_corpus, make_study

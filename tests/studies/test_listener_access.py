@@ -9,7 +9,7 @@ from django.conf import settings
 from playwright.sync_api import expect
 
 from studies.api.stage_events import headphone_seed
-from studies.lifecycle import open_study
+from studies.building.lifecycle import open_study
 from studies.models import Participant, Question, Study
 from studies.screening.headphones import targets
 from tests.accessibility import assert_accessible

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from studies.lifecycle import close_study
+from studies.building.lifecycle import close_study
 from studies.models import Participant, Play, Response, Study
 from tests.browsing import (
     await_trial,

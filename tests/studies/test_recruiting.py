@@ -1,12 +1,12 @@
 import pytest
 from django.urls import reverse
 
-from studies import rosters
 from studies.api.limits import ArrivalRate
 from studies.export import response_rows
-from studies.invitations import finishers, invite
-from studies.links import preview_path, sign_pass
 from studies.models import Participant, Play, Question, Response, Slot, Study
+from studies.recruiting import rosters
+from studies.recruiting.invitations import finishers, invite
+from studies.recruiting.links import preview_path, sign_pass
 from tests.factories import Visitor, make_study
 
 pytestmark = pytest.mark.django_db

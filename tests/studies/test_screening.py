@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from inference.audio import read_audio
 from inference.errors import UserError
-from studies.lifecycle import open_study
+from studies.building.lifecycle import open_study
 from studies.models import Question, Study
 from studies.screening.overrides import override
 from tests.factories import Visitor, make_study

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from studies.checks import design_errors
-from studies.design import Design
+from studies.building.checks import design_errors
+from studies.building.design import Design
 from studies.export import response_rows
 from studies.models import Condition, Response
 from tests.factories import Visitor

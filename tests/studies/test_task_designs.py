@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from scipy.optimize import brentq
 
 from inference.errors import UserError
-from studies.checks import design_errors, design_warnings
-from studies.design import Design
+from studies.building.checks import design_errors, design_warnings
+from studies.building.design import Design
 from studies.designs import BlockPlan, plan_group
 from studies.designs.staircase import approach, next_level
 from studies.presets import create_study

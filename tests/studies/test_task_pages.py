@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from studies.export import response_rows
-from studies.links import preview_path
 from studies.models import Response
+from studies.recruiting.links import preview_path
 from tests.browsing import (
     await_trial,
     complete_visit,

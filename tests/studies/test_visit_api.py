@@ -6,10 +6,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from inference.audio import read_audio
-from inference.storage import AtomicFileStorage
-from studies.lifecycle import close_study
-from studies.links import sign_pass
+from inference.stored.storage import AtomicFileStorage
+from studies.building.lifecycle import close_study
 from studies.models import Participant, Play, Response
+from studies.recruiting.links import sign_pass
 from tests.factories import Visitor, make_study
 
 pytestmark = pytest.mark.django_db

@@ -57,7 +57,7 @@ class Command(Base):
         ):
             raise UserError(f"{path.name}: the report could overwrite this file; choose another --out")
 
-        from analysis.publish import write_report
+        from analysis.report.publish import write_report
         from analysis.results import Results
 
         results = Results(table, replace(description, plan=plan, title=options["title"] or description.title))

@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 
 from analysis.jobs import study_results
 from analysis.management.options import add_table_options, column_mapping
-from analysis.question import QUESTION
+from analysis.power.question import QUESTION
 from analysis.study.question import design_question
 from inference.command import Command as Base
 from inference.home import prepare_database
@@ -37,7 +37,7 @@ class Command(Base):
 
     def run(self, **options: Any) -> None:
         from analysis.inputs import read_input
-        from analysis.planning import answer
+        from analysis.power.planning import answer
         from analysis.results import Results
 
         question = design_question(_study(options["study"])) if options["study"] else {}

@@ -22,7 +22,7 @@ class Command(Base):
     def run(self, **options: Any) -> None:
         study, out = Study.named(options["slug"]), options["out"]
 
-        from analysis.publish import write_report
+        from analysis.report.publish import write_report
 
         document = write_report(study_results(study, options["pool"]), out)
         self.stdout.write("\n".join([*document.warnings, document.summary, f"Wrote {out / 'report.html'}"]))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from inference import aix, wsola
+from inference import aix
 from inference.aix.evaluation import silence
-from inference.audio import Audio
+from inference.audio import Audio, wsola
 from inference.params import clean_params
 from inference.steps import STEPS, Call, Chain
 

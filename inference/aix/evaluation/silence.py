@@ -5,7 +5,7 @@ from scipy.ndimage import maximum_filter1d
 
 from inference.aix import RATE
 from inference.audio import Audio
-from inference.wsola import TimeMap, constant_map
+from inference.audio.wsola import TimeMap, constant_map
 
 FRAME = RATE // 50
 BELOW_SPEECH_DB = 30

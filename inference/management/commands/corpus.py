@@ -10,8 +10,8 @@ from django.db.models import Count
 from inference import command
 from inference.corpora import LIBRISPEECH_SUBSETS, LIBRISPEECH_URL, fetch_librispeech
 from inference.errors import UserError
-from inference.importing import import_corpora
 from inference.models import Corpus
+from inference.stored.importing import import_corpora
 
 LIBRISPEECH_CREDIT = "LibriSpeech {} (Panayotov, Chen, Povey and Khudanpur 2015), CC BY 4.0."
 

@@ -4,7 +4,7 @@ from typing import Any
 from inference import command
 from listenlab.demo import USERNAME, demo_studies, new_demo_password, queue_the_rest
 from listenlab.server import Server, add_server_arguments
-from studies.links import listener_path
+from studies.recruiting.links import listener_path
 
 
 class Command(command.Command):

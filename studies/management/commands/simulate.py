@@ -4,9 +4,9 @@ from typing import Any
 
 from inference import command
 from inference.errors import UserError
-from studies.design import Design
-from studies.links import sign_pass
+from studies.building.design import Design
 from studies.models import Pool, Study
+from studies.recruiting.links import sign_pass
 from studies.simulation.run import Simulation
 
 MAX_PARTICIPANTS, MAX_CONCURRENCY = 100_000, 2000

@@ -10,13 +10,13 @@ from inference.management.commands.corpus import add_owner_argument, owner_named
 from inference.models import Corpus
 from inference.outputs import draft_of
 from inference.tabular import read_text
-from studies.build import build_study
-from studies.checks import design_warnings
-from studies.design import Design
-from studies.lifecycle import close_study, open_study
-from studies.links import listener_path
+from studies.building.build import build_study
+from studies.building.checks import design_warnings
+from studies.building.design import Design
+from studies.building.lifecycle import close_study, open_study
 from studies.models import Study
 from studies.presets import TEMPLATES, create_study
+from studies.recruiting.links import listener_path
 from studies.transfer import archive_of, clone_study, study_from_archive, study_from_yaml, yaml_of
 from studies.transfer.references import References
 

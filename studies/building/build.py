@@ -11,9 +11,9 @@ from inference.jobs import job_kind
 from inference.models import Recording, Rendition, Stimulus
 from inference.progress import Progress, no_progress
 from inference.steps import Chain, parse_chain
-from inference.stimuli import common_gain_db, make_renditions, make_stimuli, make_transcripts
-from studies.checks import design_errors
-from studies.design import Design
+from inference.stored.stimuli import common_gain_db, make_renditions, make_stimuli, make_transcripts
+from studies.building.checks import design_errors
+from studies.building.design import Design
 from studies.models import Clip, Condition, Item, Row, Study
 
 

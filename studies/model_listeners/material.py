@@ -11,11 +11,11 @@ from inference.models import Asset
 from inference.progress import no_progress
 from inference.recognisers.base import WINDOW_SECONDS
 from inference.steps import Chain
-from inference.stimuli import make_stimuli
-from studies.design import Design
+from inference.stored.stimuli import make_stimuli
+from studies.building.design import Design
 from studies.export import item_columns
 from studies.models import Block, Clip, Condition, Item, Study
-from studies.script import script_of
+from studies.visits.script import script_of
 
 
 def degraded_blocks(design: Design) -> Iterator[tuple[Block, Condition]]:

@@ -17,9 +17,9 @@ from inference.models import Job
 from inference.progress import Progress
 from inference.recognisers import load_recogniser
 from studies.export import TableRow, condition_columns, item_columns
-from studies.model_material import study_material
+from studies.model_listeners.material import study_material
 from studies.models import Adaptation, AdaptedRun, Study
-from studies.script import script_of
+from studies.visits.script import script_of
 
 DEFAULT_RUNS = 5
 

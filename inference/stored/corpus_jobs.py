@@ -9,12 +9,12 @@ from django.urls import reverse
 
 from inference.corpora.archives import unpack_zip
 from inference.errors import UserError
-from inference.importing import discard_files, import_corpora
 from inference.jobs import job_kind
 from inference.models import Corpus
 from inference.progress import Progress
 from inference.recognisers import default_recogniser, load_recogniser
-from inference.uploads import Upload
+from inference.stored.importing import discard_files, import_corpora
+from inference.stored.uploads import Upload
 
 
 @job_kind("build")

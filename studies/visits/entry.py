@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from studies.links import read_pass
 from studies.models import Pool, Study
 from studies.models.recruiting import Recruiter
+from studies.recruiting.links import read_pass
 
 # Leaves out placeholders that a recruiter failed to fill in, such as {{%PROLIFIC_PID%}}.
 PLAUSIBLE_ID = re.compile(r"[\w.@+|:=-]{1,200}")

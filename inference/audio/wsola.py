@@ -48,7 +48,7 @@ def render_blocks(blocks: Iterable[Samples], rate: int, time_map: TimeMap) -> It
     The samples do not depend on how the source was cut, and total `output_frames`. A source
     that ends before its map does is continued with silence.
     """
-    from inference.wsola_kernel import splice
+    from inference.audio.wsola_kernel import splice
 
     hop, search = max(1, round(HOP_SECONDS * rate)), round(SEARCH_SECONDS * rate)
     reach = 2 * hop + search

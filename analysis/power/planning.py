@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from analysis.outcome import Outcome
-from analysis.question import QUESTION
+from analysis.power.question import QUESTION
 from analysis.results import Results
 from analysis.stats.crossed import Scores, variance_components
 from analysis.stats.power import Experiment, Spread, listeners_needed, power

@@ -2,8 +2,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from inference.errors import UserError
-from studies.checks import opening_errors
-from studies.design import Design
+from studies.building.checks import opening_errors
+from studies.building.design import Design
 from studies.models import Pool, Slot, Study
 
 

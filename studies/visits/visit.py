@@ -8,10 +8,10 @@ from typing import Any
 from django.utils.crypto import salted_hmac
 
 from inference.response_table import MISSING_STATUSES
-from studies.hot_queries import find_visit, plays_in
 from studies.models import Participant, Play, Response
-from studies.script import TRIAL_FIELDS, Script, ScriptBlock, Sound, Trial
 from studies.tasks.base import Answer
+from studies.visits.hot_queries import find_visit, plays_in
+from studies.visits.script import TRIAL_FIELDS, Script, ScriptBlock, Sound, Trial
 
 TRIALS_AHEAD = 3
 

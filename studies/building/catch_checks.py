@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from inference.errors import UserError
-from studies.design import Design
+from studies.building.design import Design
 from studies.models import Block, Item
 
 

@@ -3,10 +3,10 @@
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
-from studies.design import Design
-from studies.entry import Entry
+from studies.building.design import Design
 from studies.models import ConsentVersion, Participant, Pool, Slot, Study
-from studies.stages import stage_after
+from studies.visits.entry import Entry
+from studies.visits.stages import stage_after
 
 
 class TurnedAway(Exception):

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from studies.models import Block, Participant
-from studies.script import Trial
 from studies.tasks.base import Answer
+from studies.visits.script import Trial
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,14 @@ from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from inference.stimuli import LEVEL_DBFS
+from inference.stored.stimuli import LEVEL_DBFS
 from studies.api.limits import address_hash
-from studies.arrival import refusal, returning
-from studies.entry import read_entry
 from studies.markup import render_markdown
 from studies.models import Row, Study
 from studies.models.recruiting import Recruiter
-from studies.script import script_of
+from studies.visits.arrival import refusal, returning
+from studies.visits.entry import read_entry
+from studies.visits.script import script_of
 
 
 @require_safe

@@ -11,7 +11,7 @@ from django.db import connection
 from django.utils import timezone
 
 from studies.models import Participant
-from studies.script import Script, load_script
+from studies.visits.script import Script, load_script
 
 PROGRESS = ("stage", "answered", "feedback_due", "sample_rate")
 

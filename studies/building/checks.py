@@ -8,8 +8,8 @@ from inference.corpora.source import some
 from inference.errors import UserError
 from inference.models import Asset
 from inference.scoring import normalise
-from studies.catch_checks import catch_errors
-from studies.design import Design
+from studies.building.catch_checks import catch_errors
+from studies.building.design import Design
 from studies.designs.orders import rows_in_square
 from studies.models import Block, Group, Item
 

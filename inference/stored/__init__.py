@@ -1,0 +1,1 @@
+"""What an install keeps as files: uploads, corpora and stimuli."""

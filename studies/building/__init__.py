@@ -1,0 +1,1 @@
+"""From a draft to a frozen study: checks, the build and its dry run."""

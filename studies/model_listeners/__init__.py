@@ -1,0 +1,1 @@
+"""Recognisers that adapt to a study's conditions."""

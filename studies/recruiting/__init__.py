@@ -1,0 +1,1 @@
+"""Links, invitations and the state of recruiting."""
