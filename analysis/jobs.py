@@ -16,8 +16,8 @@ from inference.jobs import job_kind
 from inference.progress import Progress
 from inference.scoring import propose_typos
 from inference.stored.storage import local_copy
-from studies.export import human_rows
 from studies.models import Participant, Pool, Study
+from studies.response_table import human_rows
 
 if TYPE_CHECKING:
     from analysis.results import Results

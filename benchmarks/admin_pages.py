@@ -35,10 +35,10 @@ def fill_install(owner: Any) -> None:
     from inference.models import Transcript
     from studies.building.build import build_stimuli
     from studies.building.lifecycle import open_study
-    from studies.choices import MAX_SENTENCES
     from studies.models import Clip, Study
-    from studies.presets import create_study
-    from studies.presets.base import Draft
+    from studies.models.item import MAX_SENTENCES
+    from studies.study_templates import create_study
+    from studies.study_templates.base import Draft
     from tests.admin.crowds import add_listeners, add_recordings
     from tests.factories import make_corpus
 

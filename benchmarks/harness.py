@@ -14,7 +14,7 @@ __all__ = ["Install", "install_with_study", "percentile"]
 
 # One group and one block of 30 clear sentences, with no countdown.
 MAKE_STUDY = """
-from studies.presets.base import Draft
+from studies.study_templates.base import Draft
 study = Study.objects.create(slug="load", title="Load", consent="Simulated listeners only.", seed=1)
 draft = Draft(study, [Corpus.named("speech")])
 draft.pick(draft.corpora[0], 30)

@@ -9,7 +9,7 @@ from typing import Any
 
 from analysis.results import Results
 from inference.response_table import from_rows
-from studies.designs import BlockPlan, plan_group
+from studies.ordering import BlockPlan, plan_group
 from studies.simulation import truth
 from studies.simulation.listener import Listener
 from studies.tasks import TASKS

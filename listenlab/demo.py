@@ -16,9 +16,9 @@ from inference.stored.importing import import_corpus
 from studies.building.build import build_stimuli, build_study
 from studies.building.lifecycle import open_study
 from studies.models import Participant, Pool, Study
-from studies.presets import create_study
 from studies.recruiting.links import sign_pass
 from studies.simulation.run import Simulation
+from studies.study_templates import create_study
 
 SPEECH = Path(__file__).parent / "demo_speech"
 CORPUS = "demo-synthetic-speech"

@@ -12,7 +12,7 @@ from inference.stored.importing import import_corpus
 from studies.building.build import build_stimuli
 from studies.building.lifecycle import open_study
 from studies.models import Item, Participant, Study
-from studies.presets.base import Draft
+from studies.study_templates.base import Draft
 
 ANIMALS = ["cat", "dog", "fox", "hen", "owl", "pig", "ram", "yak"]
 PLACES = ["barn", "gate", "pond", "hill", "road", "mill", "lake", "wall"]

@@ -3,7 +3,7 @@
 from studies.building.build import build_stimuli
 from studies.building.lifecycle import open_study
 from studies.models import Item, Study
-from studies.presets.base import Draft
+from studies.study_templates.base import Draft
 from studies.visits.visit import Visit
 from tests.factories import make_corpus
 

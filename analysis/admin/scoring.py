@@ -17,7 +17,7 @@ from inference.admin.base import admin_page
 from inference.errors import UserError
 from inference.models import Job
 from inference.scoring import Rules, normalise
-from studies.admin.panels import study_view
+from studies.admin.base import study_view
 from studies.models import Study
 
 PROPOSALS_SHOWN = 100

@@ -11,9 +11,9 @@ from django.views.decorators.http import require_POST
 from analysis.jobs import report_study
 from analysis.models import Report
 from inference.response_table import write_responses
-from studies.admin.panels import study_panel, study_view
-from studies.export import response_rows
+from studies.admin.base import study_panel, study_view
 from studies.models import Pool, Study
+from studies.response_table import response_rows
 
 
 @study_panel(30, "analysis/panel.html")

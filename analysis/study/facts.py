@@ -16,8 +16,8 @@ from inference.errors import UserError
 from inference.languages import base_language
 from inference.models import Transcript
 from inference.response_table import ResponseTable, from_rows
-from studies.export import item_columns, response_rows
 from studies.models import Clip, Condition, Item, Participant, Pool, Study
+from studies.response_table import item_columns, response_rows
 from studies.visits.script import Script, script_of
 
 _NOT_STARTED = {

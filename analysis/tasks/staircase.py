@@ -11,7 +11,7 @@ from analysis.report.parts import Fold, Part, Picture, Table
 from analysis.tasks.base import TaskAnalysis
 from analysis.tasks.figures import tracks_figure
 from analysis.wording import count, level, number
-from studies.designs.staircase import MOST_SHRINKS, SHRINK
+from studies.ordering.staircase import MOST_SHRINKS, SHRINK
 
 if TYPE_CHECKING:
     from analysis.outcome import Outcome

@@ -19,9 +19,9 @@ from listenlab.api.reports import JobSerializer
 from studies.admin.overview import link_for
 from studies.building.build import build_study
 from studies.building.lifecycle import close_study, open_study
-from studies.export import response_rows
 from studies.models import Pool, Study
-from studies.presets import TEMPLATES, create_study
+from studies.response_table import response_rows
+from studies.study_templates import TEMPLATES, create_study
 from studies.transfer import study_from_yaml, yaml_of
 from studies.transfer.references import References
 

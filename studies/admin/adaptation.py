@@ -17,12 +17,12 @@ from inference.admin.base import admin_page
 from inference.errors import UserError
 from inference.models import Job
 from inference.recognisers import default_recogniser
-from studies.admin.panels import study_panel, study_view
+from studies.admin.base import study_panel, study_view
 from studies.building.design import Design
 from studies.model_listeners.material import degraded_blocks, study_material
 from studies.model_listeners.runs import DEFAULT_RUNS, jobs_of, reported_runs, start_adaptation
 from studies.models import Adaptation, AdaptedRun, Study
-from studies.models.design import MAX_TRIALS
+from studies.models.block import MAX_TRIALS
 
 METHODS = {
     "replay": "Replay (recommended)",

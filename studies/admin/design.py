@@ -1,5 +1,6 @@
 """A study's conditions, groups and blocks."""
 
+from collections import defaultdict
 from typing import Any
 
 from django.contrib import messages
@@ -9,11 +10,12 @@ from django.shortcuts import get_object_or_404, redirect
 
 from inference.admin.forms import ChainEditor, VariantForm, bound_data
 from inference.errors import UserError
+from inference.models import Asset
+from studies.admin.base import study_page, study_tab, study_view
 from studies.admin.design_forms import BlockForm, ConditionForm, GroupForm, editing
-from studies.admin.panels import study_page, study_tab, study_view
 from studies.building.checks import design_errors, design_warnings
 from studies.building.design import Design
-from studies.choices import asset_choices
+from studies.building.sources import files_of
 from studies.models import Block, Condition, Group, Study
 from studies.tasks import TASKS
 
@@ -45,7 +47,7 @@ def condition_page(request: HttpRequest, study: Study, part_id: int | None = Non
     if "delete" in request.POST and part_id:
         return _delete(request, study, condition)
     form = ConditionForm(request, study, condition, study.conditions.all())
-    steps = ChainEditor(bound_data(request), condition.chain, asset_choices(request.user, study))
+    steps = ChainEditor(bound_data(request), condition.chain, _asset_names(request, study))
     if not part_id:
         form.offer_blocks()
     described = condition.chain.describe() if condition.steps else ""
@@ -114,6 +116,14 @@ def block_page(request: HttpRequest, study: Study, group_id: int, part_id: int |
             form.copy_changes(namesakes)
         return _saved(request, study, block)
     return study_page(request, study, "part", kind="block", form=form, task=task, group=group)
+
+
+def _asset_names(request: HttpRequest, study: Study) -> dict[str, list[str]]:
+    """The researcher's own files, and those that the study has already."""
+    names = defaultdict(list)
+    for kind, name in sorted({*Asset.for_user(request.user).values_list("kind", "name"), *files_of(study)}):
+        names[kind].append(name)
+    return names
 
 
 def _duplicate(study: Study, group: Group) -> Group:

@@ -11,7 +11,7 @@ from django.http import HttpRequest
 
 from inference.admin.forms import bound_data
 from inference.models import Corpus
-from studies.choices import corpora_of
+from studies.building.sources import corpora_of
 from studies.models import Block, Condition, Group, Study
 
 

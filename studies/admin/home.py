@@ -7,8 +7,8 @@ from django.http import HttpRequest
 
 from inference.admin.base import nav_link, page_of
 from inference.models import Job
+from studies.admin.next_step import PATH, next_step
 from studies.models import Pool, Slot, Study
-from studies.next_step import PATH, next_step
 
 nav_link(10, "Studies", "science", "admin:index")
 

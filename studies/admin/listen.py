@@ -14,8 +14,8 @@ from django.views.decorators.http import require_POST
 from inference.admin.base import page_of
 from inference.admin.recordings import audio_response
 from inference.errors import UserError
+from studies.admin.base import study_page, study_tab, study_view
 from studies.admin.overview import unfinished_jobs
-from studies.admin.panels import study_page, study_tab, study_view
 from studies.building.build import build_study
 from studies.building.checks import design_errors
 from studies.building.design import Design

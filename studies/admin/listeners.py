@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from inference.admin.base import page_of
+from studies.admin.base import study_page, study_tab, study_view
 from studies.admin.overview import unfinished_jobs
-from studies.admin.panels import study_page, study_tab, study_view
 from studies.models import Participant, Pool, Response, Study
 from studies.recruiting.monitor import Monitor
 

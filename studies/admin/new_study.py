@@ -16,9 +16,9 @@ from inference.admin.forms import bound_data
 from inference.admin.uploading import upload_corpus
 from inference.errors import UserError
 from inference.models import Corpus
+from studies.admin.next_step import PATH
 from studies.models import Study
-from studies.next_step import PATH
-from studies.presets import TEMPLATES, create_study
+from studies.study_templates import TEMPLATES, create_study
 
 REFERENCE = re.compile(r"natural|ref|gt\b|ground|orig|human|clean|source|real|raw|recorded", re.IGNORECASE)
 RECENT_CORPORA = 12

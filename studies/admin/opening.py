@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from studies.admin.panels import study_page, study_tab, study_view
+from studies.admin.base import study_page, study_tab, study_view
 from studies.building.checks import design_errors, design_warnings, opening_errors
 from studies.building.design import Design
 from studies.building.dry_run import dry_run, dry_run_warnings

@@ -8,10 +8,10 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 
 from inference.models import Job
-from studies.admin.panels import render_panels, study_page, study_panel, study_tab, study_view
+from studies.admin.base import render_panels, study_page, study_panel, study_tab, study_view
+from studies.admin.next_step import PATH, next_step
 from studies.building.design import Design
 from studies.models import Pool, Study
-from studies.next_step import PATH, next_step
 from studies.recruiting.links import recruiting_path
 
 JOBS_SHOWN = 5

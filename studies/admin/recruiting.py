@@ -9,12 +9,14 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from inference.tabular import write_csv
+from studies.admin.base import study_page, study_panel, study_tab, study_view
 from studies.admin.overview import link_for
-from studies.admin.panels import study_page, study_panel, study_view
 from studies.models import Study
 from studies.models.recruiting import Recruiter
 from studies.recruiting import rosters
 from studies.recruiting.invitations import finishers, invite
+
+study_tab(65, "Recruiting", "recruiting", "change")
 
 
 class RecruitingForm(forms.ModelForm):
@@ -46,7 +48,7 @@ class RecruitingForm(forms.ModelForm):
         return data
 
 
-@study_panel(45, "studies/screening/panel.html")
+@study_panel(45, "studies/panels/recruiting.html")
 def recruiting_panel(request: HttpRequest, study: Study) -> dict[str, Any]:
     return {"questions": study.questions.count()}
 
@@ -61,7 +63,7 @@ def recruiting(request: HttpRequest, study: Study) -> HttpResponse:
     return study_page(
         request,
         study,
-        "screening/recruiting",
+        "recruiting",
         form=form,
         link=link_for(request, study),
         invited=study.invitations.count(),

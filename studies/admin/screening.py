@@ -8,11 +8,12 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from inference.errors import UserError
-from studies.admin.panels import study_page, study_view
+from studies.admin.base import study_page, study_tab, study_view
 from studies.models import Override, Question, Study
 from studies.screening.overrides import override
 
 MAX_QUESTIONS = 50
+study_tab(60, "Screening", "screening")
 
 
 class RulesForm(forms.ModelForm):
@@ -50,7 +51,7 @@ def screening(request: HttpRequest, study: Study) -> HttpResponse:
             questions.save()
         messages.success(request, "Saved.")
         return redirect(request.path)
-    return study_page(request, study, "screening/rules", rules=rules, questions=questions)
+    return study_page(request, study, "screening", rules=rules, questions=questions)
 
 
 @study_view("listeners/<int:participant_id>/override/", "override")

@@ -12,10 +12,11 @@ from inference.admin.base import go_back, page_of
 from inference.admin.recordings import audio_response, search
 from inference.errors import UserError
 from inference.models import Corpus, Recording
+from studies.admin.base import study_page, study_tab, study_view
 from studies.admin.design_forms import editing, own_fields
-from studies.admin.panels import study_page, study_tab, study_view
-from studies.choices import MAX_SENTENCES, corpora_of
+from studies.building.sources import corpora_of
 from studies.models import Item, Study
+from studies.models.item import MAX_SENTENCES
 
 PER_PAGE = 40
 study_tab(10, "Sentences", "sentences")

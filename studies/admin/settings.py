@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from inference.admin.forms import bound_data
+from studies.admin.base import study_page, study_tab, study_view
 from studies.admin.design_forms import own_fields
-from studies.admin.panels import study_page, study_tab, study_view
 from studies.models import Study
 
 OWN_PAGES = (*Study.RECRUITING_FIELDS, *Study.SCREENING_FIELDS, "owners", "collaborators", "readers")
@@ -20,8 +20,6 @@ SECTIONS = {
 }
 SettingsForm = forms.modelform_factory(Study, fields=FIELDS, labels={"slug": "Short name"})
 
-study_tab(60, "Screening", "screening")
-study_tab(65, "Recruiting", "recruiting", "change")
 study_tab(70, "Settings", "change")
 
 

@@ -14,7 +14,7 @@ from inference.admin.members import members_context
 from inference.admin.uploading import UploadForm
 from inference.errors import UserError
 from inference.tabular import read_text
-from studies.admin.panels import study_page, study_tab, study_view
+from studies.admin.base import study_page, study_tab, study_view
 from studies.models import Study
 from studies.transfer import archive_of, clone_study, import_archive, study_from_yaml, yaml_of
 from studies.transfer.nodes import MAX_CHARACTERS

@@ -5,8 +5,8 @@ from django.urls import URLPattern
 
 from inference.admin.shared import SharedAdmin
 from inference.errors import UserError
+from studies.admin.base import study_urls
 from studies.admin.new_study import choose_recordings, choose_template
-from studies.admin.panels import study_urls
 from studies.admin.sharing import import_study
 from studies.models import Pool, Study
 

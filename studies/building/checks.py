@@ -10,8 +10,8 @@ from inference.models import Asset
 from inference.scoring import normalise
 from studies.building.catch_checks import catch_errors
 from studies.building.design import Design
-from studies.designs.orders import rows_in_square
 from studies.models import Block, Group, Item
+from studies.ordering.orders import rows_in_square
 
 
 def design_errors(design: Design) -> list[str]:

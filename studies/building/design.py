@@ -9,8 +9,8 @@ from random import Random
 from django.forms import model_to_dict
 
 from inference.models import Recording
-from studies.designs import BlockPlan, arrival_order, plan_group
 from studies.models import Block, Condition, Group, Item, Row, Study
+from studies.ordering import BlockPlan, arrival_order, plan_group
 
 
 @dataclass

@@ -3,18 +3,29 @@
 from typing import Any
 
 from django.db.models import ProtectedError
-from django.db.models.signals import pre_delete, pre_save
+from django.db.models.signals import m2m_changed, pre_delete, pre_save
 from django.dispatch import receiver
 
 from inference.errors import UserError
 from inference.models import Asset, Corpus, Recording
-from studies.choices import files_named
-from studies.models import Condition, Item, Study
+from studies.building.sources import files_named
+from studies.models import Block, Condition, Group, Item, Question, Study
+
+
+def refuse_if_frozen(instance: Any, origin: Any = None, **signal: Any) -> None:
+    if not _deleting(Study, origin):
+        instance.study.require_draft()
+
+
+for part in (Item, Condition, Group, Block, Question):
+    pre_save.connect(refuse_if_frozen, part)
+    pre_delete.connect(refuse_if_frozen, part)
+m2m_changed.connect(refuse_if_frozen, Block.conditions.through)
 
 
 @receiver(pre_delete, sender=Recording)
 def keep_ready_made_audio(instance: Recording, origin: Any = None, **signal: Any) -> None:
-    if getattr(origin, "model", type(origin)) is Corpus:
+    if _deleting(Corpus, origin):
         return
     users = Condition.objects.filter(
         ready_made=instance.corpus_id, study__items__recording__name=instance.name
@@ -37,3 +48,8 @@ def keep_scoring_language(instance: Corpus, **signal: Any) -> None:
     opened = Item.objects.filter(recording__corpus=instance.pk).exclude(study__state=Study.State.DRAFT)
     if opened.exclude(recording__corpus__language=instance.language).exists():
         raise UserError("The language cannot change: a study that has been opened scores its answers by it.")
+
+
+def _deleting(model: type, origin: Any) -> bool:
+    """Whether the deletion began at a row or a queryset of this model."""
+    return getattr(origin, "model", type(origin)) is model

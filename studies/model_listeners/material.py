@@ -13,8 +13,8 @@ from inference.recognisers.base import WINDOW_SECONDS
 from inference.steps import Chain
 from inference.stored.stimuli import make_stimuli
 from studies.building.design import Design
-from studies.export import item_columns
 from studies.models import Block, Clip, Condition, Item, Study
+from studies.response_table import item_columns
 from studies.visits.script import script_of
 
 

@@ -16,9 +16,9 @@ from inference.jobs import job_kind
 from inference.models import Job
 from inference.progress import Progress
 from inference.recognisers import load_recogniser
-from studies.export import TableRow, condition_columns, item_columns
 from studies.model_listeners.material import study_material
 from studies.models import Adaptation, AdaptedRun, Study
+from studies.response_table import TableRow, condition_columns, item_columns
 from studies.visits.script import script_of
 
 DEFAULT_RUNS = 5

@@ -2,7 +2,8 @@ from typing import Any
 
 from django.db import models
 
-from studies.models.design import Block, Item
+from studies.models.block import Block
+from studies.models.item import Item
 from studies.models.participant import Participant
 from studies.models.slot import Pool
 

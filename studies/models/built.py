@@ -3,7 +3,9 @@
 from django.db import models
 
 from inference.models import Rendition
-from studies.models.design import Condition, Group, Item
+from studies.models.block import Group
+from studies.models.condition import Condition
+from studies.models.item import Item
 
 
 class Clip(models.Model):

@@ -3,10 +3,8 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
-from django.db.models.signals import pre_delete, pre_save
 
 from inference.errors import UserError
-from studies.models.design import refuse_if_frozen
 from studies.models.study import Study
 from studies.typed import filled_lines, storable
 
@@ -82,7 +80,3 @@ class Question(models.Model):
                 self.highest is None or answer <= self.highest
             )
         return not filled_lines(self.eligible) or answer in filled_lines(self.eligible)
-
-
-pre_save.connect(refuse_if_frozen, Question)
-pre_delete.connect(refuse_if_frozen, Question)

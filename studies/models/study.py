@@ -9,9 +9,9 @@ from django.urls import reverse
 
 from inference.errors import UserError
 from inference.models import Shared
-from studies.designs import ORDERS
 from studies.models.recruiting import RecruitingFields
 from studies.models.screening import ScreeningFields
+from studies.ordering import ORDERS
 from studies.typed import filled_lines
 
 MARKDOWN = "Markdown is allowed."

@@ -9,8 +9,8 @@ from inference.params import Param
 from studies.tasks.base import Answer, Task, plays_param, question_param
 
 if TYPE_CHECKING:
-    from studies.designs.plan import Cell
     from studies.models import Condition
+    from studies.ordering.plan import Cell
     from studies.simulation.listener import Listener
     from studies.visits.script import Trial
 

@@ -7,8 +7,8 @@ from inference.errors import UserError
 from inference.params import Param
 
 if TYPE_CHECKING:
-    from studies.designs.plan import Cell
     from studies.models import Condition
+    from studies.ordering.plan import Cell
     from studies.simulation.listener import Listener
     from studies.visits.script import ScriptBlock, Trial
 

@@ -7,8 +7,8 @@ from studies.tasks.base import Answer, plays_param, question_param
 from studies.tasks.scales import REFERENCE, CategoryRating, reference_pairs, reference_problems
 
 if TYPE_CHECKING:
-    from studies.designs.plan import Cell
     from studies.models import Condition
+    from studies.ordering.plan import Cell
     from studies.simulation.listener import Listener
     from studies.visits.script import Trial
 

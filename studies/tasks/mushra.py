@@ -5,13 +5,13 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from inference.errors import UserError
-from studies.designs.orders import item_orders, rows_in_square
+from studies.ordering.orders import item_orders, rows_in_square
 from studies.tasks.base import Answer, Task, question_param, whole_number
 from studies.tasks.scales import REFERENCE, reference_problems
 
 if TYPE_CHECKING:
-    from studies.designs.plan import Cell
     from studies.models import Condition
+    from studies.ordering.plan import Cell
     from studies.simulation.listener import Listener
     from studies.visits.script import Trial
 

@@ -9,13 +9,13 @@ from inference.errors import UserError
 from inference.params import Param
 from inference.response_table import SetAside
 from inference.steps import parse_chain
-from studies.designs.staircase import approach, next_level
+from studies.ordering.staircase import approach, next_level
 from studies.tasks.base import Answer
 from studies.tasks.transcription import Transcription, share_correct
 
 if TYPE_CHECKING:
-    from studies.designs.plan import Cell
     from studies.models import Condition
+    from studies.ordering.plan import Cell
     from studies.visits.script import ScriptBlock, Trial
 
 FEWEST_LEVELS = 5

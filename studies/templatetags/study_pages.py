@@ -12,7 +12,7 @@ register = template.Library()
 @register.inclusion_tag("studies/header.html", takes_context=True)
 def study_header(context: template.RequestContext, study: Study) -> dict[str, Any]:
     # The theme loads every tag library while the admin is still being imported.
-    from studies.admin.panels import tabs_of
+    from studies.admin.base import tabs_of
 
     return {"study": study, "tabs": tabs_of(context.request, study)}
 

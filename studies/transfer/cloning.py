@@ -1,6 +1,6 @@
 from typing import Any
 
-from studies.choices import corpora_of, files_of
+from studies.building.sources import corpora_of, files_of
 from studies.models import Study
 from studies.transfer.reading import study_from_yaml
 from studies.transfer.references import References

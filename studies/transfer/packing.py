@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from inference.models import Asset, Recording
 from studies.building.design import Design
-from studies.choices import corpora_of, files_of
+from studies.building.sources import corpora_of, files_of
 from studies.models import Study
 from studies.transfer.parts import DESIGN, FILES, FORMAT, RECORDS, STUDY, Part, design_rows, record_fields
 from studies.transfer.writing import yaml_of

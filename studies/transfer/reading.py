@@ -10,8 +10,8 @@ from yaml import MappingNode, Node, SequenceNode
 from inference.errors import UserError
 from inference.models import Corpus, Recording
 from inference.params import BOOLEANS, Param, clean_params
-from studies.choices import MAX_SENTENCES
 from studies.models import Block, Condition, Item, Study
+from studies.models.item import MAX_SENTENCES
 from studies.tasks import TASKS
 from studies.transfer.nodes import Problems, is_null, json_of, parse, text_of
 from studies.transfer.parts import FORMAT, STUDY, Part, children, design_fields

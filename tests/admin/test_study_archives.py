@@ -15,8 +15,8 @@ from inference.models import Asset, Corpus, Recording, Stimulus, Transcript
 from studies.building.build import build_stimuli
 from studies.building.design import Design
 from studies.building.lifecycle import open_study
-from studies.export import response_rows
 from studies.models import Clip, Participant, Response, Study
+from studies.response_table import response_rows
 from studies.screening.overrides import override
 from studies.transfer import archive_of, parts, study_from_archive
 from tests.admin.researching import send_files, signed_in, study_url, wav, zipped

@@ -11,7 +11,7 @@ from analysis.models import Scoring
 from inference.errors import UserError
 from studies.building.design import Design
 from studies.models import Study
-from studies.presets import TEMPLATES, create_study
+from studies.study_templates import TEMPLATES, create_study
 from studies.transfer import clone_study, parts, study_from_yaml, yaml_of
 from studies.transfer.records import EMBEDDED_IDS
 from studies.transfer.references import References

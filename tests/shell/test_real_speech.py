@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from studies.presets.adaptation import DEGRADATIONS
 from studies.simulation import truth
+from studies.study_templates.adaptation import DEGRADATIONS
 from tests.browsing import complete_visit, played, visit
 from tests.installs import Install
 

@@ -12,9 +12,9 @@ from inference.models import Recording, Rendition, Stimulus, Transcript
 from inference.stored.importing import import_corpus
 from studies.building.build import build_stimuli, build_study, build_transcripts
 from studies.building.lifecycle import open_study
-from studies.export import response_rows
 from studies.models import Clip, Item, Response, Study
-from studies.presets import create_study
+from studies.response_table import response_rows
+from studies.study_templates import create_study
 from tests.factories import Visitor, make_corpus, make_study
 
 pytestmark = pytest.mark.django_db

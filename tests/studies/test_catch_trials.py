@@ -4,8 +4,8 @@ from studies.building.build import build_stimuli
 from studies.building.checks import design_errors
 from studies.building.design import Design
 from studies.building.lifecycle import open_study
-from studies.export import response_rows
 from studies.models import Block, Item
+from studies.response_table import response_rows
 from studies.screening.catch_trials import CatchResults, catch_results
 from tests.factories import Visitor
 from tests.task_studies import SPEEDS, coming_up, make_task_study

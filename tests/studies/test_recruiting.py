@@ -2,11 +2,11 @@ import pytest
 from django.urls import reverse
 
 from studies.api.limits import ArrivalRate
-from studies.export import response_rows
 from studies.models import Participant, Play, Question, Response, Slot, Study
 from studies.recruiting import rosters
 from studies.recruiting.invitations import finishers, invite
 from studies.recruiting.links import preview_path, sign_pass
+from studies.response_table import response_rows
 from tests.factories import Visitor, make_study
 
 pytestmark = pytest.mark.django_db

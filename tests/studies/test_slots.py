@@ -6,8 +6,8 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from studies.export import response_rows
 from studies.models import Participant, Response
+from studies.response_table import response_rows
 from tests.factories import Visitor, make_study
 
 pytestmark = pytest.mark.django_db

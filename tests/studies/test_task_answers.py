@@ -5,8 +5,8 @@ import pytest
 
 from studies.building.checks import design_errors
 from studies.building.design import Design
-from studies.export import response_rows
 from studies.models import Condition, Response
+from studies.response_table import response_rows
 from tests.factories import Visitor
 from tests.task_studies import SPEEDS, coming_up, make_task_study
 

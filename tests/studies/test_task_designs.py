@@ -10,11 +10,11 @@ from scipy.optimize import brentq
 from inference.errors import UserError
 from studies.building.checks import design_errors, design_warnings
 from studies.building.design import Design
-from studies.designs import BlockPlan, plan_group
-from studies.designs.staircase import approach, next_level
-from studies.presets import create_study
+from studies.ordering import BlockPlan, plan_group
+from studies.ordering.staircase import approach, next_level
 from studies.simulation import truth
 from studies.simulation.listener import Listener
+from studies.study_templates import create_study
 from tests.factories import make_corpus, sentence
 
 COMPARING = ["mos", "ccr", "dcr", "ab", "mushra"]

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from studies.export import response_rows
 from studies.models import Response
 from studies.recruiting.links import preview_path
+from studies.response_table import response_rows
 from tests.browsing import (
     await_trial,
     complete_visit,

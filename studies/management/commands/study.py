@@ -15,8 +15,8 @@ from studies.building.checks import design_warnings
 from studies.building.design import Design
 from studies.building.lifecycle import close_study, open_study
 from studies.models import Study
-from studies.presets import TEMPLATES, create_study
 from studies.recruiting.links import listener_path
+from studies.study_templates import TEMPLATES, create_study
 from studies.transfer import archive_of, clone_study, study_from_archive, study_from_yaml, yaml_of
 from studies.transfer.references import References
 

@@ -1,6 +1,6 @@
 """The pilot study of Kawamura and Rekimoto 2023, doi:10.1145/3582700.3582722."""
 
-from studies.presets.base import PRACTICE_SENTENCES, Draft, Template
+from studies.study_templates.base import PRACTICE_SENTENCES, Draft, Template
 
 SPEEDS = (0.25, 0.5, 0.75, 1, 1.25, 1.5, 1.75, 2)
 SENTENCES = 16

@@ -6,7 +6,7 @@ from typing import Any
 from inference.errors import UserError
 from inference.models import Corpus, Recording
 from studies.models import Block, Condition, Group, Item, Study
-from studies.presets.sentences import best_sentences, shortfalls
+from studies.study_templates.sentences import best_sentences, shortfalls
 
 CONSENT = """\
 You will listen to short recordings of speech and answer a question about each.

@@ -1,6 +1,6 @@
 """Sun, Zou, Zhu, Sun and Ding 2024, doi:10.1016/j.isci.2024.110055."""
 
-from studies.presets.base import PRACTICE_SENTENCES, Draft, Template
+from studies.study_templates.base import PRACTICE_SENTENCES, Draft, Template
 
 DEGRADATIONS = {
     "vocode-8": "vocode:channels=8",

@@ -1,8 +1,8 @@
 """Multiple stimuli with hidden reference and anchors, as in ITU-R BS.1534."""
 
 from studies.models import Condition
-from studies.presets.base import Draft, Template
-from studies.presets.systems import DEGRADED, LISTENERS, add_own, add_systems, pick_shared
+from studies.study_templates.base import Draft, Template
+from studies.study_templates.systems import DEGRADED, LISTENERS, add_own, add_systems, pick_shared
 from studies.tasks.mushra import MOST_SIGNALS
 
 ANCHORS = {Condition.Role.LOW_ANCHOR: 3500, Condition.Role.MID_ANCHOR: 7000}

@@ -1,7 +1,7 @@
 """Absolute category rating, as in ITU-T P.808."""
 
-from studies.presets.base import Draft, Template
-from studies.presets.systems import (
+from studies.study_templates.base import Draft, Template
+from studies.study_templates.systems import (
     DEGRADED,
     MOST_SYSTEMS,
     SPOILED,

@@ -1,17 +1,13 @@
-"""What a researcher may put in a study: their own corpora and files, and those that it has already."""
+"""The corpora, noises and adjusters that a study draws on."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
 
 from django.db.models import Q, QuerySet
 
 from inference.errors import UserError
-from inference.models import Asset, Corpus
+from inference.models import Corpus
 from inference.steps import parse_chain
 from studies.models import Block, Study
-
-MAX_SENTENCES = 2000
 
 
 def corpora_of(study: Study) -> QuerySet[Corpus]:
@@ -38,10 +34,3 @@ def files_named(chains: Iterable[str]) -> set[tuple[str, str]]:
 
 def files_of(study: Study) -> set[tuple[str, str]]:
     return files_named(study.conditions.values_list("steps", flat=True))
-
-
-def asset_choices(user: Any, study: Study) -> dict[str, list[str]]:
-    names = defaultdict(list)
-    for kind, name in sorted({*Asset.for_user(user).values_list("kind", "name"), *files_of(study)}):
-        names[kind].append(name)
-    return names

@@ -1,6 +1,6 @@
 """The user study of Kawamura and Rekimoto 2023, doi:10.1145/3582700.3582722."""
 
-from studies.presets.base import Draft, Template
+from studies.study_templates.base import Draft, Template
 
 SENTENCES = 40
 PRACTICE = 2

@@ -1,6 +1,6 @@
 """Each listener's own speed, which Kawamura and Rekimoto 2023 left open."""
 
-from studies.presets.base import PRACTICE_SENTENCES, Draft, Template
+from studies.study_templates.base import PRACTICE_SENTENCES, Draft, Template
 
 SPEEDS = [1 + step / 4 for step in range(13)]
 SENTENCES = 24

@@ -1,7 +1,7 @@
 """Paired preference over every pair of systems."""
 
-from studies.presets.base import Draft, Template
-from studies.presets.systems import DEGRADED, SPOILED, add_blocks, add_gold, add_own, add_systems
+from studies.study_templates.base import Draft, Template
+from studies.study_templates.systems import DEGRADED, SPOILED, add_blocks, add_gold, add_own, add_systems
 
 # Eight make 28 pairs, about as many as one listener can hear.
 MOST_SYSTEMS = 8

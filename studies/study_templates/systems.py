@@ -8,8 +8,8 @@ from random import Random
 from inference.errors import UserError
 from inference.models import Corpus
 from studies.models import Block, Condition, Group, Item
-from studies.presets.base import Draft
-from studies.presets.sentences import best_sentences
+from studies.study_templates.base import Draft
+from studies.study_templates.sentences import best_sentences
 from studies.tasks import TASKS
 
 MOST_SYSTEMS = 30

@@ -1,6 +1,6 @@
 """Each listener's speech reception threshold."""
 
-from studies.presets.base import PRACTICE_SENTENCES, Draft, Template
+from studies.study_templates.base import PRACTICE_SENTENCES, Draft, Template
 
 SNRS = range(12, -20, -2)
 SENTENCES = 24

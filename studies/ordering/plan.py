@@ -5,8 +5,8 @@ from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
-from studies.designs.counterbalance import assign_conditions
-from studies.designs.orders import item_orders
+from studies.ordering.counterbalance import assign_conditions
+from studies.ordering.orders import item_orders
 
 Cell = Sequence[Sequence[int]]
 """What one trial can compare: the same condition ids, in each order in which they may be played."""

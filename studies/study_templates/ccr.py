@@ -1,7 +1,7 @@
 """Comparison category rating, as in ITU-T P.808."""
 
-from studies.presets.base import Draft, Template
-from studies.presets.systems import DEGRADED, MOST_SYSTEMS, add_blocks, add_gold, add_systems
+from studies.study_templates.base import Draft, Template
+from studies.study_templates.systems import DEGRADED, MOST_SYSTEMS, add_blocks, add_gold, add_systems
 
 
 def fill(draft: Draft) -> None:

@@ -12,7 +12,7 @@ from inference.errors import UserError
 from inference.models import Corpus
 from inference.recognisers import default_recogniser
 from studies.models import Study
-from studies.presets.base import CONSENT, Draft, Template
+from studies.study_templates.base import CONSENT, Draft, Template
 
 _modules = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
 TEMPLATES: dict[str, Template] = {m.TEMPLATE.name: m.TEMPLATE for m in _modules if hasattr(m, "TEMPLATE")}

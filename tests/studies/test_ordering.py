@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from studies.designs import ORDERS, BlockPlan, arrival_order, item_orders, plan_group
-from studies.designs.orders import rows_in_square
+from studies.ordering import ORDERS, BlockPlan, arrival_order, item_orders, plan_group
+from studies.ordering.orders import rows_in_square
 
 seeds = st.integers(0, 10**6)
 
