@@ -10,8 +10,8 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from analysis.inputs.plan import Plan
 from analysis.models import Report, Scoring
-from analysis.plan import Plan
 from inference.jobs import job_kind
 from inference.progress import Progress
 from inference.scoring import propose_typos
@@ -34,7 +34,7 @@ def study_results(study: Study, pool: str) -> "Results":
 
 
 def upload_results(report: Report) -> "Results":
-    from analysis.inputs import read_input
+    from analysis.inputs.files import read_input
     from analysis.results import Results
 
     options = report.options

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import pandas as pd
 
-from analysis.description import Description
-from analysis.outcome import Outcome
+from analysis.inputs.description import Description
+from analysis.outcomes.outcome import Outcome
+from analysis.outcomes.trials import SCORES, language_of, score_trials
 from analysis.summaries import means, people
 from analysis.summaries.sensitivity import sensitivity
 from analysis.tasks import TRANSCRIPTION
-from analysis.trials import SCORES, language_of, score_trials
 from inference.response_table import COLUMNS, ResponseTable
 
 _CONTRACT_SCORES = ("wer", "cer", "accuracy", "words_correct")

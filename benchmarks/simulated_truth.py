@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from statistics import mean
 from typing import Any
 
-from analysis.description import Description
+from analysis.inputs.description import Description
 from analysis.results import Results
 from inference.response_table import from_rows
 from studies.ordering import BlockPlan, plan_group

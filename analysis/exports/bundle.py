@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pandas as pd
 
 from analysis.exports.codebook import codebook
-from analysis.inputs import BUNDLE_DESCRIPTION, BUNDLE_TABLE
+from analysis.inputs.files import BUNDLE_DESCRIPTION, BUNDLE_TABLE
 from analysis.results import Results
 from analysis.summaries.people import reason_kind
 from inference.response_table import COLUMNS, SetAside

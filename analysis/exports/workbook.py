@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
 
-from analysis.exports.cells import plain_rows
+from analysis.exports.values import plain_rows
 
 EXCEL_ROWS, EXCEL_CHARACTERS = 1_048_576, 32_767
 _XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'

@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from analysis.cells import Cell
 from analysis.figures.style import INK, canvas, looks, name_axes
-from analysis.outcome import Outcome
-from analysis.wording import Namer
+from analysis.outcomes.cells import Cell
+from analysis.outcomes.outcome import Outcome
+from analysis.report.wording import Namer
 
 _MARK: dict[str, Any] = {
     "color": INK,

@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
-from analysis.cells import Cell, sort_into
 from analysis.figures.style import FAINT, canvas, inches, look, looks, name_axes, short
-from analysis.outcome import Outcome
+from analysis.outcomes.cells import Cell, sort_into
+from analysis.outcomes.outcome import Outcome
+from analysis.report.wording import Namer
 from analysis.stats.student import ALPHA
-from analysis.wording import Namer
 
 MOST_NAMED_ROWS = 120
 

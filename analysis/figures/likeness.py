@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from analysis.figures.style import FAINT, canvas, looks, name_axes
-from analysis.outcome import Outcome
+from analysis.outcomes.outcome import Outcome
+from analysis.report.wording import Namer
 from analysis.summaries.likeness import Likeness
-from analysis.wording import Namer
 
 
 def likeness_figure(outcome: Outcome, name: Namer, likenesses: Sequence[Likeness]) -> Figure:

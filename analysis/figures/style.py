@@ -15,8 +15,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 
-from analysis.cells import Key
 from analysis.figures.fonts import cjk_font, text_font
+from analysis.outcomes.cells import Key
 
 WIDTH = 7.0
 FONT_SIZE = 8

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from analysis.outcome import Outcome
+from analysis.outcomes.outcome import Outcome
 from analysis.power.question import QUESTION
+from analysis.report.wording import count
 from analysis.results import Results
 from analysis.stats.crossed import Scores, variance_components
 from analysis.stats.power import Experiment, Spread, listeners_needed, power
-from analysis.wording import count
 from inference.errors import UserError
 from inference.params import clean_params
 from inference.progress import Progress, no_progress

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from analysis.cells import Cell, sort_into
 from analysis.figures.curves import Panel, curves_figure
-from analysis.outcome import Outcome
+from analysis.outcomes.cells import Cell, sort_into
+from analysis.outcomes.outcome import Outcome
 from analysis.report.parts import Heading, Part, Picture, Table, Text
+from analysis.report.wording import Namer, number, with_interval
 from analysis.stats.curve import Curve
 from analysis.stats.student import ALPHA
-from analysis.wording import Namer, number, with_interval
 
 PANELS_PER_FIGURE = 12
 MOST_PANELS = 36

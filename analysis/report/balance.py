@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from analysis.report.parts import Fold, Part, Table, Text
+from analysis.report.wording import count, number
 from analysis.results import Results
 from analysis.summaries.people import CROSSINGS
-from analysis.wording import count, number
 
 MOST_ROWS = 60
 

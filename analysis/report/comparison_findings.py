@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from analysis.outcome import Outcome
+from analysis.outcomes.outcome import Outcome
 from analysis.report.parts import Finding
+from analysis.report.wording import Namer, ci, count, known, listing, number, p_is
 from analysis.stats.student import ALPHA
 from analysis.summaries.pairings import Pairing
-from analysis.wording import Namer, ci, count, known, listing, number, p_is
 
 TOPICS = {
     "feedback": "Feedback",

@@ -6,12 +6,12 @@ from functools import partial
 import pandas as pd
 
 from analysis.figures.levels import pairs_figure
-from analysis.outcome import Outcome
+from analysis.outcomes.outcome import Outcome
 from analysis.report.comparison_findings import TOPICS, sides
 from analysis.report.parts import Fold, Heading, Part, Picture, Table, Text
+from analysis.report.wording import Namer, listing, number, p_value, with_interval
 from analysis.stats.student import ALPHA
 from analysis.summaries.pairings import MOST_CELLS_TO_PAIR
-from analysis.wording import Namer, listing, number, p_value, with_interval
 
 MOST_OPEN_ROWS, MOST_ROWS = 15, 120
 

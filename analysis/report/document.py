@@ -17,8 +17,8 @@ from analysis.report.scores import score_parts
 from analysis.report.sensitivity import sensitivity_findings, sensitivity_parts
 from analysis.report.stimuli import stimulus_parts
 from analysis.report.warnings import warnings_of
+from analysis.report.wording import Namer, count, listing
 from analysis.results import Results
-from analysis.wording import Namer, count, listing
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from analysis.cells import Cell, sort_into
-from analysis.outcome import Outcome
+from analysis.outcomes.cells import Cell, sort_into
+from analysis.outcomes.outcome import Outcome
 from analysis.report.comparison_findings import comparison_findings
 from analysis.report.parts import Finding
+from analysis.report.wording import Namer, ci, count, known, level, listing, number
 from analysis.stats.curve import Curve
-from analysis.wording import Namer, ci, count, known, level, listing, number
 
 FEW = 3
 

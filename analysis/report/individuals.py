@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analysis.outcome import Outcome
+from analysis.outcomes.outcome import Outcome
 from analysis.report.parts import Answer, Answers, Fold, Heading, Part, Table, Text
-from analysis.wording import Namer, count, level, number
+from analysis.report.wording import Namer, count, level, number
 from inference.scoring import align
 
 MOST_ROWS = 500

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from analysis.figures.likeness import likeness_figure
-from analysis.outcome import Outcome
+from analysis.outcomes.outcome import Outcome
 from analysis.report.parts import Heading, Part, Picture, Table
-from analysis.wording import Namer, known, number, p_value, sentence, with_interval
+from analysis.report.wording import Namer, known, number, p_value, sentence, with_interval
 
 _OVER = {"faster": "speeds above 1×", "slower": "speeds below 1×", "items": "items, centred within condition"}
 

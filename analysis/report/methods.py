@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from analysis.outcome import Outcome
+from analysis.outcomes.outcome import Outcome
 from analysis.report.parts import Heading, Part, Text
+from analysis.report.wording import Namer, count, listing
 from analysis.results import Results
 from analysis.stats.curve import REPLICATES
-from analysis.wording import Namer, count, listing
 from inference.adaptation import RECIPES
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analysis.report.parts import Part, Table, Text
+from analysis.report.wording import Namer, count, known, listing, number, p_is, with_interval
 from analysis.results import Results
 from analysis.stats.student import ALPHA
 from analysis.summaries.people import FATES, drop_out_p
-from analysis.wording import Namer, count, known, listing, number, p_is, with_interval
 
 MOST_ROWS = 60
 

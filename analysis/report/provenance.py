@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 
 from analysis.report.parts import Part, Table
+from analysis.report.wording import listing
 from analysis.results import Results
-from analysis.wording import listing
 
 RUN_SETTINGS = ("revision", "seed", "epochs", "learning_rate", "skipped_updates")
 PACKAGES = ("listenlab", "numpy", "pandas", "scipy", "statsmodels", "jiwer", "matplotlib")

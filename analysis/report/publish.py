@@ -4,9 +4,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from analysis.exports.bundle import write_bundle
-from analysis.exports.cells import plain_rows
 from analysis.exports.codebook import codebook
 from analysis.exports.latex import latex_table
+from analysis.exports.values import plain_rows
 from analysis.exports.workbook import write_workbook
 from analysis.figures.style import render
 from analysis.report.document import Document, compose

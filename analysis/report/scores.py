@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from analysis.cells import Key, sort_into
 from analysis.figures.levels import means_figure, ranked, speed_figure
-from analysis.outcome import Outcome
+from analysis.outcomes.cells import Key, sort_into
+from analysis.outcomes.outcome import Outcome
 from analysis.report.parts import Fold, Heading, Part, Picture, Table, Text
-from analysis.wording import Namer, level, listing, number, sentence, with_interval
+from analysis.report.wording import Namer, level, listing, number, sentence, with_interval
 
 MOST_ROWS = 400
 

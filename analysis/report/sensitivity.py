@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analysis.outcome import Outcome
+from analysis.outcomes.outcome import Outcome
 from analysis.report.parts import Finding, Fold, Part, Table, Text
+from analysis.report.wording import Namer, count, listing, number
 from analysis.results import Results
-from analysis.wording import Namer, count, listing, number
 
 MOST_ROWS = 60
 _PUT_BACK = {"excluded": "excluded", "everyone": "set-aside"}

@@ -5,8 +5,8 @@ from functools import partial
 
 from analysis.figures.speech import spectrogram_figure, speed_curve_figure, varies_speed
 from analysis.report.parts import Part, Picture, Table
+from analysis.report.wording import number
 from analysis.results import Results
-from analysis.wording import number
 
 MOST_SPECTROGRAMS = 18
 

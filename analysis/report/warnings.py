@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Iterator
 
 from analysis.figures.fonts import cjk_font
+from analysis.report.wording import count, listing
 from analysis.results import Results
-from analysis.wording import count, listing
 
 
 def warnings_of(results: Results) -> Iterator[str]:

@@ -7,9 +7,9 @@ import numpy as np
 from django.db.models import Count
 from django.utils import timezone
 
-from analysis.description import ConditionFacts, Description, GroupFacts
+from analysis.inputs.description import ConditionFacts, Description, GroupFacts
+from analysis.inputs.plan import Plan
 from analysis.models import Scoring
-from analysis.plan import Plan
 from analysis.study.methods import methods_of
 from inference.audio import Audio
 from inference.errors import UserError

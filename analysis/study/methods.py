@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from analysis.models import Scoring
-from analysis.wording import count, listing
+from analysis.report.wording import count, listing
 from inference.stored.stimuli import LEVEL_DBFS
 from studies.models import Block, Item, Pool, Study
 from studies.visits.script import Script

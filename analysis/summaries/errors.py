@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from analysis.cells import Key, sort_into
+from analysis.outcomes.cells import Key, sort_into
 from analysis.stats.crossed import crossed_mean
 from inference.scoring import align, corpus_error_rates, score
 
 if TYPE_CHECKING:
-    from analysis.outcome import Outcome
+    from analysis.outcomes.outcome import Outcome
 
 SHUFFLED_PER_CELL = 200
 _MEASURES = {

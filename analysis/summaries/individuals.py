@@ -9,7 +9,7 @@ from analysis.stats.arrays import codes, pair_codes
 from analysis.stats.correlation import krippendorff_alpha, split_half
 
 if TYPE_CHECKING:
-    from analysis.outcome import Outcome
+    from analysis.outcomes.outcome import Outcome
 
 
 def people_trials(outcome: "Outcome") -> pd.DataFrame:

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from analysis.cells import Cell, Key, pooled, sort_into
+from analysis.outcomes.cells import Cell, Key, pooled, sort_into
 from analysis.stats.arrays import centred_within, codes
 from analysis.stats.calibration import Calibration, calibrate
 from analysis.stats.correlation import pearson, spearman, split_half
 from analysis.summaries.pairings import matches
 
 if TYPE_CHECKING:
-    from analysis.outcome import Outcome
+    from analysis.outcomes.outcome import Outcome
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from analysis.cells import Cell, Key
-from analysis.measures import Measure
+from analysis.outcomes.cells import Cell, Key
+from analysis.outcomes.measures import Measure
 from analysis.stats.crossed import crossed_mean
 from analysis.summaries.errors import chance_floors
 from analysis.tasks import TaskAnalysis
 
 if TYPE_CHECKING:
-    from analysis.outcome import Outcome
+    from analysis.outcomes.outcome import Outcome
 
 ONE_RUN = "describes this one run only"
 CONDITION_COLUMNS = ["kind", "feedback", "condition", "n", "mean", "ci_low", "ci_high"]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.cells import Cell, pooled, sort_into
+from analysis.outcomes.cells import Cell, pooled, sort_into
 
 MOST_CELLS_TO_PAIR = 100
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.cells import natural
-from analysis.description import Description, GroupFacts
+from analysis.inputs.description import Description, GroupFacts
+from analysis.outcomes.cells import natural
 from analysis.stats.student import wilson_interval
 from inference.response_table import SetAside
 

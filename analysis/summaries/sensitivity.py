@@ -10,7 +10,7 @@ from analysis.summaries.people import reason_kinds
 from inference.response_table import MISSING_STATUSES, SetAside
 
 if TYPE_CHECKING:
-    from analysis.outcome import Outcome
+    from analysis.outcomes.outcome import Outcome
 
 SCENARIOS = {
     "excluded": [SetAside.EXCLUDED],

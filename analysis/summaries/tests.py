@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.cells import Cell
-from analysis.plan import Plan
+from analysis.inputs.plan import Plan
+from analysis.outcomes.cells import Cell
 from analysis.stats.arrays import Floats, codes, means_by
 from analysis.stats.contrast import crossed_difference, shared_fraction
 from analysis.stats.student import Estimate, benjamini_hochberg, hedges_g, one_sample, two_sample

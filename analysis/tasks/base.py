@@ -2,13 +2,13 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from analysis.cells import Cell
-from analysis.description import Description
-from analysis.measures import RATING, Measure
+from analysis.inputs.description import Description
+from analysis.outcomes.cells import Cell
+from analysis.outcomes.measures import RATING, Measure
 from analysis.stats.student import Estimate
 
 if TYPE_CHECKING:
-    from analysis.outcome import Outcome
+    from analysis.outcomes.outcome import Outcome
     from analysis.report.parts import Part
 
 

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from analysis.description import Description
-from analysis.measures import RATING, Measure
+from analysis.inputs.description import Description
+from analysis.outcomes.measures import RATING, Measure
 from analysis.tasks.base import TaskAnalysis
 from analysis.tasks.versus import Versus
 
 if TYPE_CHECKING:
-    from analysis.outcome import Outcome
+    from analysis.outcomes.outcome import Outcome
 
 CMOS = Measure("rating", "mean comparison score", (-3, 3))
 DMOS = Measure("rating", "mean degradation score", (1, 5))

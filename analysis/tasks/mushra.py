@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from analysis.cells import Cell
-from analysis.description import Description
-from analysis.measures import RATING, Measure
+from analysis.figures.tasks import box_figure
+from analysis.inputs.description import Description
+from analysis.outcomes.cells import Cell
+from analysis.outcomes.measures import RATING, Measure
 from analysis.report.parts import Part, Picture, Table
+from analysis.report.wording import count, number
 from analysis.tasks.base import TaskAnalysis
-from analysis.tasks.figures import box_figure
-from analysis.wording import count, number
 from inference.response_table import SetAside
 
 if TYPE_CHECKING:
-    from analysis.outcome import Outcome
+    from analysis.outcomes.outcome import Outcome
 
 GRADE = Measure("rating", "MUSHRA score", (0, 100), 1)
 LIMIT, MOST_ITEMS, MOST_LISTENERS = 90, 0.15, 0.25

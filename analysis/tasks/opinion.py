@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from analysis.description import Description
-from analysis.measures import RATING, Measure
+from analysis.inputs.description import Description
+from analysis.outcomes.measures import RATING, Measure
 from analysis.tasks.base import TaskAnalysis
 
 MOS = Measure("rating", "mean opinion score", (1, 5))

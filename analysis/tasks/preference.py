@@ -6,17 +6,17 @@ import numpy as np
 import pandas as pd
 from scipy.special import betainc, betaincinv, stdtrit
 
-from analysis.cells import Cell
-from analysis.description import Description
-from analysis.measures import RATING, Measure
+from analysis.inputs.description import Description
+from analysis.outcomes.cells import Cell
+from analysis.outcomes.measures import RATING, Measure
 from analysis.report.parts import Part, Table
+from analysis.report.wording import number, with_interval
 from analysis.stats.student import ALPHA, NO_VARIANCE, Estimate
 from analysis.tasks.bradley_terry import REPLICATES, preference_scale
 from analysis.tasks.versus import Versus
-from analysis.wording import number, with_interval
 
 if TYPE_CHECKING:
-    from analysis.outcome import Outcome
+    from analysis.outcomes.outcome import Outcome
 
 PREFERRED = Measure("rating", "preference", (0, 100), 1, " %")
 RATINGS = (0, 50, 100)

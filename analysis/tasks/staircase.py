@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from analysis.description import Description
-from analysis.measures import Measure
+from analysis.figures.tasks import tracks_figure
+from analysis.inputs.description import Description
+from analysis.outcomes.measures import Measure
 from analysis.report.parts import Fold, Part, Picture, Table
+from analysis.report.wording import count, level, number
 from analysis.tasks.base import TaskAnalysis
-from analysis.tasks.figures import tracks_figure
-from analysis.wording import count, level, number
 from studies.ordering.staircase import MOST_SHRINKS, SHRINK
 
 if TYPE_CHECKING:
-    from analysis.outcome import Outcome
+    from analysis.outcomes.outcome import Outcome
 
 MEASURES = {
     "speed": Measure("rating", "threshold speed", digits=2, suffix="×", unit="×"),

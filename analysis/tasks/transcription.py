@@ -4,15 +4,15 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from analysis.description import Description
-from analysis.measures import ACCURACY, KEYWORDS, WORDS, Measure
+from analysis.inputs.description import Description
+from analysis.outcomes.measures import ACCURACY, KEYWORDS, WORDS, Measure
 from analysis.summaries import errors
 from analysis.tasks.base import TaskAnalysis
 from inference.errors import UserError
 from inference.scoring import describe_rules, writes_spaces
 
 if TYPE_CHECKING:
-    from analysis.outcome import Outcome
+    from analysis.outcomes.outcome import Outcome
 
 
 class Transcription(TaskAnalysis):

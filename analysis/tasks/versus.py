@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from analysis.cells import Cell
+from analysis.outcomes.cells import Cell
 from analysis.report.parts import Part, Table, Text
+from analysis.report.wording import ci, count, known, level, number, p_is, p_value, with_interval
 from analysis.stats.crossed import Scores, crossed_mean
 from analysis.stats.student import ALPHA, Estimate, benjamini_hochberg
 from analysis.tasks.base import TaskAnalysis
-from analysis.wording import ci, count, known, level, number, p_is, p_value, with_interval
 
 if TYPE_CHECKING:
-    from analysis.outcome import Outcome
+    from analysis.outcomes.outcome import Outcome
 
 MOST_TOLD = 6
 

@@ -13,8 +13,8 @@ from inference.admin.forms import bound_data
 from inference.admin.members import members_context
 from inference.admin.shared import SharedAdmin
 from inference.admin.uploading import upload_corpus
+from inference.jobs.corpora import discard_recordings
 from inference.models import Corpus
-from inference.stored.corpus_jobs import discard_recordings
 
 nav_link(20, "Corpora", "library_music", "admin:inference_corpus_changelist")
 

@@ -14,9 +14,9 @@ from inference.admin.base import admin_page, site_view
 from inference.admin.forms import bound_data
 from inference.corpora.files import MAX_FILES
 from inference.errors import UserError
+from inference.jobs.corpora import import_upload
 from inference.models import Corpus
 from inference.stored import uploads
-from inference.stored.corpus_jobs import import_upload
 from inference.stored.uploads import Upload
 
 

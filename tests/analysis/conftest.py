@@ -5,7 +5,7 @@ from html import unescape
 import pytest
 from django.core.management import call_command
 
-from analysis.description import Description
+from analysis.inputs.description import Description
 from analysis.report.document import compose
 from analysis.report.page import render_page
 from analysis.report.parts import Picture

@@ -4,8 +4,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from analysis.description import Description
 from analysis.exports.bundle import write_bundle
+from analysis.inputs.description import Description
 from analysis.jobs import study_results
 from analysis.models import Scoring
 from analysis.results import Results

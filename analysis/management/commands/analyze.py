@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from analysis.inputs.plan import PRIMARY_MEASURES, VARIANCE_RULES, Plan
 from analysis.management.options import add_table_options, column_mapping
-from analysis.plan import PRIMARY_MEASURES, VARIANCE_RULES, Plan
 from inference.command import Command as Base
 from inference.errors import UserError
 
@@ -35,7 +35,7 @@ class Command(Base):
         plan.add_argument("--seed", type=int, help="of the bootstrap (default: 0)")
 
     def run(self, **options: Any) -> None:
-        from analysis.inputs import read_input
+        from analysis.inputs.files import read_input
 
         path, out = options["table"], options["out"]
         table, description = read_input(

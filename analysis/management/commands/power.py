@@ -36,7 +36,7 @@ class Command(Base):
         parser.add_argument("--json", action="store_true", help="print JSON")
 
     def run(self, **options: Any) -> None:
-        from analysis.inputs import read_input
+        from analysis.inputs.files import read_input
         from analysis.power.planning import answer
         from analysis.results import Results
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from analysis.description import Description
+from analysis.inputs.description import Description
 from analysis.tasks import TRANSCRIPTION, task_analysis
 from inference.errors import UserError
 from inference.response_table import COLUMNS, MISSING_STATUSES, ResponseTable

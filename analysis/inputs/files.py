@@ -11,7 +11,7 @@ from zlib import error as ZlibError
 
 import yaml
 
-from analysis.description import Description
+from analysis.inputs.description import Description
 from inference.errors import UserError
 from inference.response_table import ResponseTable, read_responses
 from inference.tabular import read_text

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from analysis.cells import Key
-from analysis.measures import Measure
+from analysis.outcomes.cells import Key
+from analysis.outcomes.measures import Measure
 
 MISSING = "–"
 _ADAPTATION = {"self": "self-supervised", "supervised": "supervised", "none": "unadapted"}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from typing import TYPE_CHECKING, Any, Self
 
-from analysis.plan import Plan
+from analysis.inputs.plan import Plan
 from inference.errors import UserError
 from inference.scoring import Rules
 

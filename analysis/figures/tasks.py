@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from analysis.figures.style import INK, canvas, inches, look, name_axes, short
 
 if TYPE_CHECKING:
-    from analysis.outcome import Outcome
+    from analysis.outcomes.outcome import Outcome
 
 MOST_TRACKS = 200
 

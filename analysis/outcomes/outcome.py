@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from analysis.cells import Cell, make_cells, pooled, sort_into
-from analysis.description import Description
-from analysis.measures import Measure
+from analysis.inputs.description import Description
+from analysis.outcomes.cells import Cell, make_cells, pooled, sort_into
+from analysis.outcomes.measures import Measure
 from analysis.stats.curve import FEWEST_POSITIONS, Curve, fit_curve
 from analysis.summaries import individuals, likeness, means, pairings, tests
 from analysis.tasks import TRANSCRIPTION, task_analysis

@@ -1,0 +1,1 @@
+"""From a response table to what is compared: scored trials, in cells, for each task and scale."""
