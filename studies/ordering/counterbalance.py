@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
+from studies.ordering.orders import item_orders
+
 
 def assign_conditions(
     orders: list[list[int]], strata: Sequence[int], k: int, random: Random
@@ -18,6 +20,24 @@ def assign_conditions(
     labels = _labels(strata, k, random)
     period = math.lcm(len(strata), k)
     return [[(labels[item] + row + row // period) % k for item in order] for row, order in enumerate(orders)]
+
+
+def cross(
+    order: str, items: int, k: int, trials: int, rows: int, random: Random
+) -> list[list[tuple[int, int]]]:
+    """(item, condition) for each row's trials, where a listener may hear an item in every condition."""
+    total = items * k
+    if k == 1 or trials == total:
+        pairs = random.sample([(item, cell) for item in range(items) for cell in range(k)], total)
+        return [[pairs[index] for index in row] for row in item_orders(order, total, rows, random, trials)]
+    # The pairs are numbered along diagonals, so that any stretch of them is even over conditions and
+    # items. Each row takes the next stretch.
+    period, shuffled = math.lcm(items, k), random.sample(range(trials), trials)
+    stretches = (
+        [(row * trials + shuffled[index]) % total for index in indices]
+        for row, indices in enumerate(item_orders(order, trials, rows, random))
+    )
+    return [[((pair + pair // period) % items, pair % k) for pair in stretch] for stretch in stretches]
 
 
 def _labels(strata: Sequence[int], k: int, random: Random) -> list[int]:

@@ -29,11 +29,9 @@ def item_orders(
     # Listeners who hear part of the list leap along it, so that a few of them cover it all.
     stride = next(step for step in range(used, 2 * items + 2) if math.gcd(step, items) == 1)
     mirrored = rows_in_square(order, items) == 2 * items
+    starts = first[:used], first[::-1][:used]
     return [
-        [
-            (index + row * stride) % items
-            for index in (first[::-1] if mirrored and row // items % 2 else first)
-        ][:used]
+        [(index + row * stride) % items for index in starts[mirrored and row // items % 2]]
         for row in range(rows)
     ]
 

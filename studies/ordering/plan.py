@@ -5,7 +5,7 @@ from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
-from studies.ordering.counterbalance import assign_conditions
+from studies.ordering.counterbalance import assign_conditions, cross
 from studies.ordering.orders import item_orders
 
 Cell = Sequence[Sequence[int]]
@@ -49,9 +49,7 @@ def plan_group(blocks: Sequence[BlockPlan], order: str, rows: int, seed: int) ->
         items = random.sample(block.items, len(block.items))
         k = len(block.cells)
         if block.crossed:
-            pairs = random.sample([(i, cell) for i in range(len(items)) for cell in range(k)], len(items) * k)
-            orders = item_orders(order, len(pairs), rows, random, block.trials)
-            picks = [[pairs[index] for index in row] for row in orders]
+            picks = cross(order, len(items), k, block.trials, rows, random)
         else:
             whole = item_orders(order, len(items), rows, random, needed[block.items])
             orders = [row[taken[block.items] :][: block.trials] for row in whole]

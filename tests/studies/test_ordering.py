@@ -111,3 +111,15 @@ def test_groups_of_any_size_fill_in_proportion(sizes, seed):
         assert all(
             row / sizes[group] <= (taken + 1) / size for taken, size in zip(filled, sizes, strict=True)
         )
+
+
+@given(seeds, st.sampled_from(list(ORDERS)), st.integers(1, 12), st.integers(2, 20), st.data())
+def test_part_of_a_crossed_block_is_even_over_conditions_and_pairs(seed, order, n, k, data):
+    trials, rows = data.draw(st.integers(1, n * k)), data.draw(st.integers(1, 12))
+    plans = plan_group([block(trials, n, k, crossed=True)], order, rows, seed)
+    for plan in plans:
+        assert len({(trial.item, *trial.conditions) for trial in plan}) == trials
+        assert is_even(Counter(trial.conditions[0] for trial in plan), k, slack=1)
+        assert is_even(Counter(trial.item for trial in plan), n, slack=2)
+    assert is_even(counts(plans, lambda row, position, t: t.conditions[0]), k, slack=1)
+    assert is_even(counts(plans, lambda row, position, t: (t.item, *t.conditions)), n * k, slack=1)
