@@ -1,13 +1,19 @@
 """A study's answers and transcripts, as rows of the response table."""
 
-from collections import Counter
+import io
 from collections.abc import Iterator
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
 
+from inference.adaptation.outcome import Outcome
+from inference.errors import UserError
 from inference.models import Transcript
-from inference.response_table import SetAside
+from inference.response_table import SetAside, write_responses
 from studies.building.build import clips_for_models
+from studies.building.design import Design
+from studies.model_listeners.runs import reported_runs
 from studies.models import Pool, Response, Study
+from studies.models.item import table_names
 from studies.visits.script import TRIAL_FIELDS, Script, ScriptBlock, script_of
 
 TableRow = dict[str, Any]
@@ -15,12 +21,23 @@ TableRow = dict[str, Any]
 
 def response_rows(study: Study, pool: str = Pool.REAL) -> Iterator[TableRow]:
     """Every row. `set_aside` holds the reason why one is not analysed, or is empty."""
-    # Here, because it builds on this module.
-    from studies.model_listeners.runs import adapted_rows
-
+    if study.build_id and not Design(study).is_built:
+        raise UserError(
+            f"The design of “{study.slug}” has changed since it was built, so the answers and transcripts "
+            "from before no longer fit it. Build it again."
+        )
     yield from human_rows(study, pool)
     yield from transcript_rows(study)
     yield from adapted_rows(study)
+
+
+def responses_csv(study: Study, pool: str) -> IO[bytes]:
+    """A temporary file, for a FileResponse, which closes it."""
+    text = io.TextIOWrapper(TemporaryFile(), "utf-8", "replace", newline="")  # noqa: SIM115
+    write_responses(text, response_rows(study, pool))
+    file = text.detach()
+    file.seek(0)
+    return file
 
 
 def human_rows(study: Study, pool: str) -> Iterator[TableRow]:
@@ -100,18 +117,26 @@ def transcript_rows(study: Study) -> Iterator[TableRow]:
                 )
 
 
+def adapted_rows(study: Study) -> Iterator[TableRow]:
+    runs = reported_runs(study)
+    if not runs:
+        return
+    script = script_of(study)
+    conditions = condition_columns(script)
+    items = {
+        columns["item"]: columns | {"reference": script.items[pk].text, "set_aside": ""}
+        for pk, columns in item_columns(script).items()
+    }
+    for run in runs:
+        if run.condition in conditions:
+            yield from (row | conditions[run.condition] for row in Outcome(**run.outcome).rows(items))
+
+
 def item_columns(script: Script) -> dict[int, TableRow]:
-    """Two corpora may each have a file of the same name: those get their corpus as a prefix."""
-    uses = Counter(item.recording.name for item in script.items.values())
+    names = table_names(script.items.values())
     return {
-        pk: {
-            "item": recording.name
-            if uses[recording.name] == 1
-            else f"{recording.corpus.name}/{recording.name}",
-            "speaker": recording.speaker,
-            "corpus": recording.corpus.name,
-        }
-        for pk, recording in ((pk, item.recording) for pk, item in script.items.items())
+        pk: {"item": names[pk], "speaker": item.recording.speaker, "corpus": item.recording.corpus.name}
+        for pk, item in script.items.items()
     }
 
 

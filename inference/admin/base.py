@@ -1,8 +1,8 @@
 """What every admin page builds on: access by membership, and pages that belong to one object."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
@@ -13,13 +13,14 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from unfold.admin import ModelAdmin
 
 from inference.errors import UserError
 from inference.models.shared import Access, Shared
 
 View = Callable[..., HttpResponseBase]
+AnyResponse = TypeVar("AnyResponse", bound=HttpResponseBase)
 _site_urls: list[URLPattern] = []
 _nav_links: list[tuple[int, str, str, str, bool]] = []
 
@@ -27,18 +28,8 @@ _nav_links: list[tuple[int, str, str, str, bool]] = []
 class ResearcherAdmin(ModelAdmin):
     """Every staff account is a researcher, who sees what they are a member of and nothing else."""
 
-    shared_through = ""
-    """The lookup from this model to the study or corpus whose members decide. Empty if it is one."""
-
     def permitted(self, request: HttpRequest, access: Access) -> QuerySet:
-        if not self.shared_through:
-            return self.model.for_user(request.user, access)
-        holder: Any = self.model
-        for name in self.shared_through.split("__"):
-            holder = holder._meta.get_field(name).related_model
-        return self.model.objects.filter(
-            **{f"{self.shared_through}__in": holder.for_user(request.user, access)}
-        )
+        return self.model.for_user(request.user, access)
 
     def allows(self, request: HttpRequest, obj: Model | None, access: Access) -> bool:
         if obj is None:
@@ -66,19 +57,7 @@ class ResearcherAdmin(ModelAdmin):
         return self.allows(request, obj, "change")
 
     def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
-        return self.allows(request, obj, "change" if self.shared_through else "own")
-
-    def get_readonly_fields(self, request: HttpRequest, obj: Model | None = None) -> list[str]:
-        fields = list(super().get_readonly_fields(request, obj))
-        if isinstance(obj, Shared) and not self.allows(request, obj, "own"):
-            fields += ["owners", "collaborators", "readers"]
-        return fields
-
-    def get_field_queryset(self, db: str | None, db_field: Any, request: HttpRequest) -> QuerySet | None:
-        """A choice never lists what belongs to other researchers."""
-        if hasattr(db_field.related_model, "for_user"):
-            return db_field.related_model.for_user(request.user)
-        return super().get_field_queryset(db, db_field, request)
+        return self.allows(request, obj, "own")
 
 
 def admin_page(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
@@ -118,6 +97,25 @@ def page_of(request: HttpRequest, rows: Any, size: int) -> Page:
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
+def choice_in(request: HttpRequest, name: str, choices: Container[str], default: str) -> str:
+    given = request.GET.get(name, "")
+    return given if given in choices else default
+
+
+def search_words(request: HttpRequest) -> str:
+    return request.GET.get("q", "").replace("\0", "").strip()[:200]
+
+
+def as_download(response: AnyResponse, name: str) -> AnyResponse:
+    response["Content-Disposition"] = content_disposition_header(True, name) or ""
+    return response
+
+
+def closest_link(request: HttpRequest, links: Iterable[str]) -> str:
+    """The one that the page is, or lies under."""
+    return max(filter(request.path.startswith, links), key=len, default="")
+
+
 def site_view(route: str, name: str) -> Callable[[View], View]:
     """Serve a view to every researcher, as the URL "admin:NAME"."""
 
@@ -139,9 +137,7 @@ def navigation(request: HttpRequest) -> list[dict[str, Any]]:
         {"title": title, "icon": icon, "link": reverse(name)} for _, title, icon, name, _ in allowed
     ]
     # The home page lists the studies, so it is the closest match for any page of a study.
-    closest = max(
-        (item["link"] for item in items if request.path.startswith(item["link"])), key=len, default=""
-    )
+    closest = closest_link(request, (item["link"] for item in items))
     return [{"items": [item | {"active": item["link"] == closest} for item in items]}]
 
 

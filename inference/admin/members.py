@@ -19,12 +19,14 @@ ROLES = {"owners": "Owner", "collaborators": "Collaborator", "readers": "Read-on
 
 
 def members_context(request: HttpRequest, obj: Shared) -> dict[str, Any]:
-    """For "admin/members.html"."""
+    """For "admin/members.html" and "admin/delete.html"."""
+    prefix = f"admin:{obj._meta.app_label}_{obj._meta.model_name}"
     return {
         "members": [(user, role) for role in ROLES for user in getattr(obj, role).order_by("username")],
         "roles": ROLES,
         "is_owner": obj.allows(request.user, "own"),
-        "members_url": reverse(f"admin:{obj._meta.app_label}_{obj._meta.model_name}_members", args=[obj.pk]),
+        "members_url": reverse(f"{prefix}_members", args=[obj.pk]),
+        "delete_url": reverse(f"{prefix}_delete", args=[obj.pk]),
     }
 
 

@@ -12,11 +12,11 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
-from inference.admin.base import admin_page, go_back, page_of
+from inference.admin.base import admin_page, choice_in, go_back, page_of, search_words
 from inference.corpora.gathering import MAX_TEXT_CHARS
 from inference.errors import UserError
+from inference.jobs.corpora import draft_texts
 from inference.models import Corpus, Job, Recording
-from inference.stored.corpus_jobs import draft_texts
 from inference.stored.importing import discard_files
 from inference.stored.ranges import ranged_response
 
@@ -29,18 +29,16 @@ FILTERS = {
 }
 
 
-def search(recordings: QuerySet[Recording], words: str) -> QuerySet[Recording]:
-    words = words.replace("\0", "").strip()[:200]
+def search(recordings: QuerySet[Recording], request: HttpRequest) -> QuerySet[Recording]:
+    words = search_words(request)
     found = Q(name__icontains=words) | Q(text__icontains=words) | Q(speaker__iexact=words)
     return recordings.filter(found) if words else recordings
 
 
 def recording_list(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     counts = corpus.recordings.aggregate(**{key: Count("pk", filter=q) for key, (_, q) in FILTERS.items()})
-    shown = request.GET.get("show", "") if request.GET.get("show") in FILTERS else "all"
-    page = page_of(
-        request, search(corpus.recordings.filter(FILTERS[shown][1]), request.GET.get("q", "")), PER_PAGE
-    )
+    shown = choice_in(request, "show", FILTERS, "all")
+    page = page_of(request, search(corpus.recordings.filter(FILTERS[shown][1]), request), PER_PAGE)
     jobs = [job for job in Job.about(corpus)[:1] if job.state != Job.State.DONE]
     return admin_page(
         request,

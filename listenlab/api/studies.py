@@ -1,4 +1,3 @@
-import io
 import json
 from tempfile import TemporaryFile
 from typing import Any
@@ -13,63 +12,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from analysis.jobs import report_study
-from inference.response_table import write_responses
 from listenlab.api.base import MemberViewSet, Problems
 from listenlab.api.reports import JobSerializer
-from studies.admin.overview import link_for
-from studies.building.build import build_study
+from listenlab.api.study_serializers import NewStudy, PoolChoice, StudySerializer
+from studies.building.build import start_build
 from studies.building.lifecycle import close_study, open_study
 from studies.models import Pool, Study
-from studies.response_table import response_rows
-from studies.study_templates import TEMPLATES, create_study
+from studies.response_table import response_rows, responses_csv
+from studies.study_templates import create_study
 from studies.transfer import study_from_yaml, yaml_of
 from studies.transfer.references import References
 
 REAL = Q(slots__pool=Pool.REAL)
-
-
-class StudySerializer(serializers.ModelSerializer):
-    slots = serializers.IntegerField(source="slot_count", help_text="0 until the study opens.")
-    filled = serializers.IntegerField(help_text="Slots that have a usable finisher.")
-    link = serializers.SerializerMethodField(help_text="For listeners.")
-
-    class Meta:
-        model = Study
-        fields = [
-            "slug",
-            "title",
-            "template",
-            "state",
-            "slots",
-            "filled",
-            "link",
-            "created_at",
-            "opened_at",
-            "closed_at",
-        ]
-
-    def get_link(self, study: Study) -> str:
-        return link_for(self.context["request"], study)
-
-
-class NewStudy(serializers.Serializer):
-    slug = serializers.SlugField(max_length=60)
-    template = serializers.ChoiceField(list(TEMPLATES), required=False)
-    corpora = serializers.ListField(
-        child=serializers.CharField(), required=False, max_length=100, help_text="Names, for the template."
-    )
-    yaml = serializers.CharField(
-        required=False, trim_whitespace=False, help_text="A study file, instead of a template."
-    )
-
-    def validate(self, data: dict[str, Any]) -> dict[str, Any]:
-        if data.keys() - {"slug"} not in ({"yaml"}, {"template", "corpora"}):
-            raise serializers.ValidationError("Give either yaml, or a template and corpora.")
-        return data
-
-
-class PoolChoice(serializers.Serializer):
-    pool = serializers.ChoiceField(Pool.values, default=Pool.REAL.value)
 
 
 @extend_schema_view(list=extend_schema(summary="Your studies"), retrieve=extend_schema(summary="One study"))
@@ -90,10 +44,9 @@ class Studies(MemberViewSet):
         if "yaml" in data:
             study = study_from_yaml(data["yaml"], "yaml", references, data["slug"])
         else:
+            corpora = [references.corpus(name) for name in data["corpora"]]
             with transaction.atomic():
-                study, _ = create_study(
-                    data["slug"], data["template"], list(map(references.corpus, data["corpora"]))
-                )
+                study, _ = create_study(data["slug"], data["template"], corpora, data.get("language", ""))
                 study.owners.add(references.user)
         return self._described(study, status=201)
 
@@ -115,11 +68,7 @@ class Studies(MemberViewSet):
     )
     @action(detail=True, url_path=r"responses\.csv")
     def responses_csv(self, request: Request, slug: str) -> FileResponse:
-        rows = response_rows(self.get_object(), _valid(PoolChoice, request.query_params)["pool"])
-        text = io.TextIOWrapper(TemporaryFile(), "utf-8", "replace", newline="")  # noqa: SIM115 (the response closes it)
-        write_responses(text, rows)
-        file = text.detach()
-        file.seek(0)
+        file = responses_csv(self.get_object(), _valid(PoolChoice, request.query_params)["pool"])
         return FileResponse(file, filename=f"{slug}-responses.csv", content_type="text/csv; charset=utf-8")
 
     @extend_schema(
@@ -136,13 +85,14 @@ class Studies(MemberViewSet):
         file.seek(0)
         return FileResponse(file, filename=f"{slug}-responses.jsonl", content_type="application/jsonl")
 
-    @extend_schema(summary="Build its stimuli and transcripts", request=None, responses={202: JobSerializer})
+    @extend_schema(
+        summary="Build its stimuli and transcripts",
+        request=None,
+        responses={202: JobSerializer, 400: Problems},
+    )
     @action(detail=True, methods=["post"])
     def build(self, request: Request, slug: str) -> Response:
-        study = self.require_change(self.get_object())
-        job = build_study.enqueue(
-            "Build stimuli and transcripts", subject=study, by=request.user, study_id=study.pk
-        )
+        job = start_build(self.require_change(self.get_object()), request.user)
         return Response(JobSerializer(job).data, status=202)
 
     @extend_schema(

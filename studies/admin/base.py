@@ -1,4 +1,4 @@
-"""How other modules and apps add to a study's page."""
+"""How this app and others add a page, a tab or an overview card to a study."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from django.http.response import HttpResponseBase
 from django.template.loader import render_to_string
 from django.urls import URLPattern, path, reverse
 
-from inference.admin.base import admin_page, member_view
+from inference.admin.base import admin_page, closest_link, member_view
 from inference.models.shared import Access
 from studies.models import Study
 
@@ -63,7 +63,7 @@ def tabs_of(request: HttpRequest, study: Study) -> list[tuple[str, str, bool]]:
         for _, title, name, access in sorted(_tabs)
         if access == "view" or study.allows(request.user, access)
     ]
-    closest = max((url for _, url in links if request.path.startswith(url)), key=len, default="")
+    closest = closest_link(request, (url for _, url in links))
     return [(title, url, url == closest) for title, url in links]
 
 

@@ -1,6 +1,7 @@
 """A study's conditions, groups and blocks."""
 
 from collections import defaultdict
+from itertools import count
 from typing import Any
 
 from django.contrib import messages
@@ -13,9 +14,10 @@ from inference.errors import UserError
 from inference.models import Asset
 from studies.admin.base import study_page, study_tab, study_view
 from studies.admin.design_forms import BlockForm, ConditionForm, GroupForm, editing
-from studies.building.checks import design_errors, design_warnings
+from studies.building.checks import design_errors
 from studies.building.design import Design
 from studies.building.sources import files_of
+from studies.building.warnings import design_warnings
 from studies.models import Block, Condition, Group, Study
 from studies.tasks import TASKS
 
@@ -129,11 +131,9 @@ def _asset_names(request: HttpRequest, study: Study) -> dict[str, list[str]]:
 def _duplicate(study: Study, group: Group) -> Group:
     blocks = [(block, list(block.conditions.all())) for block in group.blocks.all()]
     with editing(study):
-        group.pk, group._state.adding = None, True
-        while study.groups.filter(name=group.name).exists():
-            group.name = f"copy of {group.name}"[:90] + (
-                "" if len(group.name) < 80 else str(study.groups.count())
-            )
+        taken = set(study.groups.values_list("name", flat=True))
+        names = (f"{group.name[:90]} ({number})" for number in count(2))
+        group.pk, group._state.adding, group.name = None, True, next(n for n in names if n not in taken)
         group.save()
         for block, conditions in blocks:
             block.pk, block._state.adding, block.group = None, True, group

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import Count, Max, Q
 from django.http import HttpRequest
 
-from inference.admin.base import nav_link, page_of
+from inference.admin.base import nav_link, page_of, search_words
 from inference.models import Job
 from studies.admin.next_step import PATH, next_step
 from studies.models import Pool, Slot, Study
@@ -14,7 +14,7 @@ nav_link(10, "Studies", "science", "admin:index")
 
 
 def home_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
-    words = request.GET.get("q", "").replace("\0", "").strip()[:200]
+    words = search_words(request)
     found = Study.for_user(request.user).filter(Q(slug__icontains=words) | Q(title__icontains=words))
     page = page_of(request, found, 25)
     slots = Slot.objects.filter(study__in=list(page), pool=Pool.REAL).values_list("study")

@@ -13,11 +13,9 @@ from django.views.decorators.http import require_POST
 
 from inference.admin.base import page_of
 from inference.admin.recordings import audio_response
-from inference.errors import UserError
 from studies.admin.base import study_page, study_tab, study_view
 from studies.admin.overview import unfinished_jobs
-from studies.building.build import build_study
-from studies.building.checks import design_errors
+from studies.building.build import start_build
 from studies.building.design import Design
 from studies.building.dry_run import counts_words, dry_run, dry_run_warnings, heard_in
 from studies.models import Clip, Item, Study
@@ -32,9 +30,7 @@ study_tab(30, "Listen", "listen")
 @study_view("build/", "build")
 @require_POST
 def build(request: HttpRequest, study: Study) -> HttpResponse:
-    if not study.is_frozen and (errors := design_errors(Design(study))):
-        raise UserError.of(errors)
-    build_study.enqueue("Build stimuli and transcripts", subject=study, by=request.user, study_id=study.pk)
+    start_build(study, request.user)
     return redirect("admin:studies_study_listen", study.pk)
 
 

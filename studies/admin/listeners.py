@@ -7,7 +7,7 @@ from django.db.models import Count, F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from inference.admin.base import page_of
+from inference.admin.base import choice_in, page_of
 from studies.admin.base import study_page, study_tab, study_view
 from studies.admin.overview import unfinished_jobs
 from studies.models import Participant, Pool, Response, Study
@@ -20,16 +20,10 @@ study_tab(50, "Listeners", "listeners")
 @study_view("listeners/", "listeners")
 def listeners(request: HttpRequest, study: Study) -> HttpResponse:
     sizes = dict(study.participants.order_by().values_list("pool").annotate(Count("pk")))
-    pool = request.GET.get("pool", "") if request.GET.get("pool") in Pool.values else Pool.REAL.value
+    pool = choice_in(request, "pool", Pool.values, Pool.REAL.value)
     monitor, jobs = Monitor(study, pool), unfinished_jobs(study)
     lists = {"flagged": monitor.flagged, "all": monitor.listeners}
-    shown = (
-        request.GET.get("show", "")
-        if request.GET.get("show") in lists
-        else "flagged"
-        if monitor.flagged
-        else "all"
-    )
+    shown = choice_in(request, "show", lists, "flagged" if monitor.flagged else "all")
     page = page_of(request, lists[shown], 20)
     groups, drop_outs = monitor.groups(), monitor.drop_outs()
     names = {row["group"].pk: row["group"].name for row in groups}

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Count
@@ -51,6 +52,11 @@ class TemplateForm(forms.Form):
         required=False,
         help_text="Listeners see it in the link, so keep the hypothesis out of it. Empty for “study”.",
     )
+    language = forms.ChoiceField(
+        label="Listeners read",
+        choices=[("", "The recordings' language, or else English"), *settings.LANGUAGES],
+        required=False,
+    )
     dry_run = forms.BooleanField(
         label="Let a recogniser hear the stimuli too",
         initial=True,
@@ -79,7 +85,9 @@ class TemplateForm(forms.Form):
             else []
         )
         fields = {} if data["dry_run"] else {"recognisers": ""}
-        return create_study(data["slug"], data["template"], [data["corpus"], *others], **fields)
+        return create_study(
+            data["slug"], data["template"], [data["corpus"], *others], data["language"], **fields
+        )
 
 
 def _suggestion(corpora: list[Corpus], pk: str | None) -> dict[str, Any]:

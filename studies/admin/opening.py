@@ -6,10 +6,11 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from studies.admin.base import study_page, study_tab, study_view
-from studies.building.checks import design_errors, design_warnings, opening_errors
+from studies.building.checks import design_errors, opening_errors
 from studies.building.design import Design
 from studies.building.dry_run import dry_run, dry_run_warnings
 from studies.building.lifecycle import close_study, open_study
+from studies.building.warnings import design_warnings
 from studies.models import Row, Study
 from studies.recruiting.links import preview_path
 from studies.visits.script import script_of

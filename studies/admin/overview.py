@@ -3,7 +3,6 @@
 from typing import Any
 from urllib.parse import urlsplit
 
-from django.conf import settings
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 
@@ -12,7 +11,7 @@ from studies.admin.base import render_panels, study_page, study_panel, study_tab
 from studies.admin.next_step import PATH, next_step
 from studies.building.design import Design
 from studies.models import Pool, Study
-from studies.recruiting.links import recruiting_path
+from studies.recruiting.links import recruiting_link
 
 JOBS_SHOWN = 5
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -29,17 +28,13 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
 def state(request: HttpRequest, study: Study) -> dict[str, Any]:
     counts = study.slots.filter(pool=Pool.REAL).aggregate(filled=Count("owner"), slots=Count("pk"))
     step = next_step(study, is_built=Design(study).is_built, job=Job.about(study).first(), **counts)
-    link = link_for(request, study)
+    link = recruiting_link(study, request)
     return counts | {
         "step": step,
         "path": PATH,
         "link": link,
         "is_local": urlsplit(link).hostname in LOOPBACK,
     }
-
-
-def link_for(request: Any, study: Study) -> str:
-    return (settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")) + recruiting_path(study)
 
 
 @study_panel(20, "studies/panels/jobs.html")

@@ -8,13 +8,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from inference.admin.base import as_download
 from inference.tabular import write_csv
 from studies.admin.base import study_page, study_panel, study_tab, study_view
-from studies.admin.overview import link_for
 from studies.models import Study
-from studies.models.recruiting import Recruiter
+from studies.models.recruiting import NEEDS_IDS, Recruiter
 from studies.recruiting import rosters
 from studies.recruiting.invitations import finishers, invite
+from studies.recruiting.links import recruiting_link
 
 study_tab(65, "Recruiting", "recruiting", "change")
 
@@ -42,9 +43,7 @@ class RecruitingForm(forms.ModelForm):
     def clean(self) -> dict[str, Any]:
         data = super().clean() or {}
         if data.get("barred_by") and data.get("recruiter") == Recruiter.LINK:
-            self.add_error(
-                "barred_by", "An anonymous link does not say who arrives: choose a way that has ids."
-            )
+            self.add_error("barred_by", NEEDS_IDS)
         return data
 
 
@@ -65,7 +64,7 @@ def recruiting(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         "recruiting",
         form=form,
-        link=link_for(request, study),
+        link=recruiting_link(study, request),
         invited=study.invitations.count(),
         approved=rosters.approved_ids(study),
         consent_versions=study.consent_versions.all(),
@@ -88,7 +87,7 @@ def add_invitations(request: HttpRequest, study: Study) -> HttpResponse:
 
 @study_view("recruiting/invitations.csv", "invitations_csv", "change")
 def invitations_csv(request: HttpRequest, study: Study) -> HttpResponse:
-    link = link_for(request, study)
+    link = recruiting_link(study, request)
     rows = [
         [invitation.recruit_id, f"{link}?invite={invitation.token}"] for invitation in study.invitations.all()
     ]
@@ -106,9 +105,5 @@ def listeners_csv(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _download(study: Study, name: str, table: rosters.Table) -> HttpResponse:
-    disposition = f'attachment; filename="{study.slug}-{name}.csv"'
-    response = HttpResponse(
-        content_type="text/csv; charset=utf-8", headers={"Content-Disposition": disposition}
-    )
-    write_csv(response, *table)
-    return response
+    write_csv(response := HttpResponse(content_type="text/csv; charset=utf-8"), *table)
+    return as_download(response, f"{study.slug}-{name}.csv")

@@ -2,17 +2,17 @@
 
 from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from inference.errors import UserError
 from studies.admin.base import study_page, study_tab, study_view
+from studies.admin.design_forms import editing
 from studies.models import Override, Question, Study
+from studies.models.question import MAX_QUESTIONS
 from studies.screening.overrides import override
 
-MAX_QUESTIONS = 50
 study_tab(60, "Screening", "screening")
 
 
@@ -26,6 +26,13 @@ class QuestionForm(forms.ModelForm):
     class Meta:
         model = Question
         fields = ["text", "name", "kind", "required", "options", "eligible", "lowest", "highest"]
+
+    def clean_name(self) -> str:
+        # They are saved one by one, so even a name that another is about to give up is taken.
+        others = Question.objects.filter(study=self.instance.study_id).exclude(pk=self.instance.pk)
+        if others.filter(name=self.cleaned_data["name"]).exists():
+            raise forms.ValidationError("Another question has this name.")
+        return self.cleaned_data["name"]
 
 
 class OverrideForm(forms.ModelForm):
@@ -41,12 +48,10 @@ Questions = forms.inlineformset_factory(
 
 @study_view("screening/", "screening")
 def screening(request: HttpRequest, study: Study) -> HttpResponse:
-    if request.method == "POST":
-        study.require_draft()
     rules = RulesForm(request.POST or None, instance=study)
     questions = Questions(request.POST or None, instance=study)
     if rules.is_valid() & questions.is_valid():
-        with transaction.atomic():
+        with editing(study):
             rules.save()
             questions.save()
         messages.success(request, "Saved.")

@@ -8,7 +8,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from inference.admin.base import go_back, page_of
+from inference.admin.base import choice_in, go_back, page_of
 from inference.admin.recordings import audio_response, search
 from inference.errors import UserError
 from inference.models import Corpus, Recording
@@ -26,7 +26,7 @@ ItemForm = forms.modelform_factory(Item, fields=own_fields(Item, "study", "recor
 @study_view("sentences/", "sentences")
 def sentences(request: HttpRequest, study: Study) -> HttpResponse:
     counts = dict(study.items.order_by().values_list("role").annotate(Count("pk")))
-    role = request.GET.get("role", "") if request.GET.get("role") in counts else Item.Role.TEST
+    role = choice_in(request, "role", counts, Item.Role.TEST)
     page = page_of(request, study.items.filter(role=role).select_related("recording__corpus"), PER_PAGE)
     roles = [(key, key.capitalize(), counts[key]) for key in Item.Role.values if key in counts]
     context = {"page": page, "roles": roles, "role": role, "role_choices": Item.Role.choices}
@@ -63,7 +63,7 @@ def add_sentences(request: HttpRequest, study: Study) -> HttpResponse:
         )
     used = set(corpora_of(study))
     corpus = max(corpora, key=lambda corpus: (str(corpus.pk) == request.GET.get("corpus"), corpus in used))
-    unused = search(corpus.recordings.exclude(items__study=study), request.GET.get("q", ""))
+    unused = search(corpus.recordings.exclude(items__study=study), request)
     if request.method != "POST":
         context = {"corpora": corpora, "corpus": corpus, "role_choices": Item.Role.choices}
         return study_page(request, study, "add_sentences", page=page_of(request, unused, PER_PAGE), **context)

@@ -2,15 +2,18 @@
 
 from django import forms
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from inference.admin.forms import bound_data
+from inference.models.shared import ROLES
 from studies.admin.base import study_page, study_tab, study_view
 from studies.admin.design_forms import own_fields
 from studies.models import Study
+from studies.study_templates import follow_language
 
-OWN_PAGES = (*Study.RECRUITING_FIELDS, *Study.SCREENING_FIELDS, "owners", "collaborators", "readers")
+OWN_PAGES = (*Study.RECRUITING_FIELDS, *Study.SCREENING_FIELDS, *ROLES["view"])
 FIELDS = own_fields(Study, *OWN_PAGES)
 READ = ("title", "slug", "language", "consent", "instructions", "debrief")
 SECTIONS = {
@@ -33,7 +36,9 @@ def settings_page(request: HttpRequest, study: Study) -> HttpResponse:
         open_fields = [name for name, field in form.fields.items() if not field.disabled]
         for name in open_fields:
             setattr(study, name, form.cleaned_data[name])
-        study.save(update_fields=open_fields)
+        with transaction.atomic():
+            follow_language(study, form.initial["language"])
+            study.save(update_fields=open_fields)
         messages.success(request, "Saved.")
         return redirect(request.path)
     sections = {title: [form[name] for name in names] for title, names in SECTIONS.items()}

@@ -6,10 +6,9 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
-from inference.admin.base import admin_page
+from inference.admin.base import admin_page, as_download
 from inference.admin.members import members_context
 from inference.admin.uploading import UploadForm
 from inference.errors import UserError
@@ -41,22 +40,14 @@ def clone(request: HttpRequest, study: Study) -> HttpResponse:
 
 @study_view("share/study.yaml", "yaml")
 def study_file(request: HttpRequest, study: Study) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, f"{study.slug}.yaml") or ""}
-    return HttpResponse(
-        yaml_of(study, study.allows(request.user, "change")),
-        content_type="application/yaml; charset=utf-8",
-        headers=headers,
-    )
+    text = yaml_of(study, study.allows(request.user, "change"))
+    return as_download(HttpResponse(text, "application/yaml; charset=utf-8"), f"{study.slug}.yaml")
 
 
 def _download(request: HttpRequest, study: Study, with_data: bool) -> StreamingHttpResponse:
+    chunks = archive_of(study, with_data, study.allows(request.user, "change"))
     name = f"{study.slug}{'-with-data' if with_data else ''}.zip"
-    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
-    return StreamingHttpResponse(
-        archive_of(study, with_data, study.allows(request.user, "change")),
-        content_type="application/zip",
-        headers=headers,
-    )
+    return as_download(StreamingHttpResponse(chunks, content_type="application/zip"), name)
 
 
 @study_view("share/archive.zip", "archive")

@@ -1,20 +1,26 @@
 """Make everything that a study plays, and what its recognisers hear in it."""
 
 from collections import defaultdict
-from typing import cast
+from typing import Any, cast
 from uuid import uuid4
 
 from django.db import transaction
 
 from inference.errors import UserError
 from inference.jobs import job_kind
-from inference.models import Recording, Rendition, Stimulus
+from inference.models import Job, Recording, Rendition, Stimulus
 from inference.progress import Progress, no_progress
 from inference.steps import Chain, parse_chain
 from inference.stored.stimuli import common_gain_db, make_renditions, make_stimuli, make_transcripts
 from studies.building.checks import design_errors
 from studies.building.design import Design
 from studies.models import Clip, Condition, Item, Row, Study
+
+
+def start_build(study: Study, by: Any) -> Job:
+    if not study.is_frozen and (errors := design_errors(Design(study))):
+        raise UserError.of(errors)
+    return build_study.enqueue("Build stimuli and transcripts", subject=study, by=by, study_id=study.pk)
 
 
 @job_kind("build")
@@ -28,10 +34,10 @@ def build_stimuli(study: Study, progress: Progress = no_progress) -> None:
     if study.is_frozen:
         return
     design = Design(study)
+    # Read first, so that any edit from here on shows when it is read again.
+    digest = design.digest
     if errors := design_errors(design):
         raise UserError.of(errors)
-    # Read now: it must describe the design that is built, even if that is edited meanwhile.
-    digest = design.digest
     stimuli = _stimuli(design, progress)
     gain_db = common_gain_db(stimuli)
     renditions = make_renditions(stimuli, gain_db, progress)

@@ -7,15 +7,18 @@ from itertools import combinations
 from inference.corpora.source import some
 from inference.errors import UserError
 from inference.models import Asset
-from inference.scoring import normalise
 from studies.building.catch_checks import catch_errors
 from studies.building.design import Design
 from studies.models import Block, Group, Item
-from studies.ordering.orders import rows_in_square
+
+MAX_PLANNED_TRIALS = 1_000_000
+MAX_STIMULI = 100_000
 
 
 def design_errors(design: Design) -> list[str]:
     """Faults that stop a build."""
+    if errors := list(_size_errors(design)):
+        return errors
     errors = [] if design.groups else ["The study has no groups."]
     errors += _condition_errors(design)
     for group in design.groups:
@@ -38,39 +41,17 @@ def opening_errors(design: Design) -> list[str]:
             errors.append(
                 f"The contrast “{' vs '.join(pair)}” must name two conditions, as “first vs second”."
             )
-    scored = {
-        item
-        for block in design.blocks
-        if block.kind.uses_text and not block.catch
-        for item in design.items_of(block)
-    }
+    scored = {item for block in design.typed for item in design.items_of(block)}
     if drafts := sorted(str(item) for item in scored if item.recording.text_is_draft):
         errors.append(f"Confirm the drafted text of {some(drafts)}.")
     return errors
 
 
-def design_warnings(design: Design) -> list[str]:
-    """Things that weaken a sound design."""
-    warnings: dict[str, None] = {}
-    for group in design.groups:
-        for block in group.blocks.all():
-            plan = design.plan_of(block)
-            cells = len(plan.cells)
-            if block.practice or block.catch or not plan.items or not cells:
-                continue
-            square = rows_in_square(design.study.order, len(plan.items) * (cells if block.crossed else 1))
-            if block.trials % cells:
-                warnings[f"“{block}”: {cells} conditions cannot share {block.trials} trials evenly."] = None
-            if not block.crossed and group.listeners % cells:
-                warnings[
-                    f"“{block}”: {cells} conditions cannot share {group.listeners} listeners evenly."
-                ] = None
-            if group.listeners % square and block.kind.uses_text:
-                warnings[
-                    f"With {group.listeners} listeners in a group, sentences are not balanced over "
-                    f"positions: that takes a multiple of {square}."
-                ] = None
-    return list(warnings)
+def _size_errors(design: Design) -> Iterator[str]:
+    if (trials := sum(block.trials * block.group.listeners for block in design.blocks)) > MAX_PLANNED_TRIALS:
+        yield f"Its listeners have {trials:,} trials in all, and a study holds {MAX_PLANNED_TRIALS:,}."
+    if (stimuli := len(design.items) * len(design.conditions)) > MAX_STIMULI:
+        yield f"Its sentences and conditions make {stimuli:,} stimuli, and a study holds {MAX_STIMULI:,}."
 
 
 def _condition_errors(design: Design) -> Iterator[str]:
@@ -122,11 +103,7 @@ def _block_errors(design: Design, block: Block) -> Iterator[str]:
     if block.kind.uses_text and not block.catch:
         if block.crossed and len(plan.cells) > 1:
             yield "repeats sentences, which a listener would then know."
-        if blank := [str(item) for item in design.items_of(block) if not _words(item)]:
+        if blank := [str(item) for item in design.items_of(block) if not design.words(item.recording)]:
             yield f"needs the text of {some(blank)}."
     elif block.feedback and not block.catch:
         yield "gives feedback, which only transcription has."
-
-
-def _words(item: Item) -> str:
-    return normalise(item.recording.text, item.recording.corpus.language)

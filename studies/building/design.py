@@ -1,14 +1,17 @@
 """A study's design, loaded once for planning, checking and building."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 
+from django.db.models import QuerySet
 from django.forms import model_to_dict
 
 from inference.models import Recording
+from inference.scoring import normalise
 from studies.models import Block, Condition, Group, Item, Row, Study
 from studies.ordering import BlockPlan, arrival_order, plan_group
 
@@ -16,6 +19,7 @@ from studies.ordering import BlockPlan, arrival_order, plan_group
 @dataclass
 class Design:
     study: Study
+    _words: dict[int, str] = field(default_factory=dict)
 
     @cached_property
     def items(self) -> list[Item]:
@@ -35,11 +39,18 @@ class Design:
 
     def items_of(self, block: Block) -> list[Item]:
         """Trap and gold trials use the practice sentences, unless they have their own."""
-        items = [item for item in self.items if block.corpus_id in (None, item.recording.corpus_id)]
         role = Item.Role.PRACTICE if block.practice or block.catch else Item.Role.TEST
-        return [item for item in items if item.role == block.catch] or [
-            item for item in items if item.role == role
-        ]
+        lists = self._lists
+        return lists.get((block.corpus_id, block.catch)) or lists.get((block.corpus_id, role), [])
+
+    @cached_property
+    def _lists(self) -> dict[tuple[int | None, str], list[Item]]:
+        """By corpus and role. None stands for every corpus."""
+        lists: dict[tuple[int | None, str], list[Item]] = defaultdict(list)
+        for item in self.items:
+            for corpus in (None, item.recording.corpus_id):
+                lists[corpus, item.role].append(item)
+        return lists
 
     def host_of(self, block: Block) -> Block | None:
         """Whose screen and settings its trials have: for a trap or gold block, the ordinary one before."""
@@ -49,10 +60,21 @@ class Design:
     def conditions_of(self, block: Block) -> list[Condition]:
         return [self.conditions[condition.pk] for condition in block.conditions.all()]
 
+    @cached_property
+    def typed(self) -> list[Block]:
+        """The blocks whose answers are scored against the sentences' texts."""
+        return [block for block in self.blocks if block.kind.uses_text and not block.catch]
+
     def plan_of(self, block: Block) -> BlockPlan:
         items = tuple((item.pk, item.recording.corpus_id) for item in self.items_of(block))
         cells = block.kind.cells(self.conditions_of(block))
         return BlockPlan(block.pk, block.trials, items, cells, block.crossed, bool(block.catch))
+
+    def words(self, recording: Recording) -> str:
+        """Its text as it is scored."""
+        if recording.pk not in self._words:
+            self._words[recording.pk] = normalise(recording.text, recording.corpus.language)
+        return self._words[recording.pk]
 
     def source(self, item: Item, condition: Condition | None) -> Recording | None:
         """The recording that the condition's steps start from; None if its corpus lacks this one."""
@@ -62,11 +84,17 @@ class Design:
 
     @cached_property
     def _ready_made(self) -> dict[tuple[int, str], Recording]:
+        return {
+            (recording.corpus_id, recording.name): recording
+            for recording in self.namesakes.prefetch_related("corpus")
+        }
+
+    @property
+    def namesakes(self) -> QuerySet[Recording]:
+        """The recordings of the ready-made corpora that stand in for the study's sentences."""
         corpora = {condition.ready_made_id for condition in self.conditions.values()} - {None}
-        recordings = Recording.objects.filter(
-            corpus__in=corpora, name__in=self.study.items.values("recording__name")
-        )
-        return {(recording.corpus_id, recording.name): recording for recording in recordings}
+        names = self.study.items.values("recording__name")
+        return Recording.objects.filter(corpus__in=corpora, name__in=names)
 
     @cached_property
     def clips_needed(self) -> list[tuple[Item, Condition | None]]:
@@ -97,14 +125,14 @@ class Design:
     @cached_property
     def digest(self) -> str:
         """Changes whenever a build would give something else."""
+        # Plain rows, because most pages ask, and making thousands of model instances is slow.
+        items = self.study.items.values_list("pk", "role", "expected", "recording__sha256", "recording__text")
+        namesakes = self.namesakes.values_list("corpus", "name", "sha256")
         parts = [
             (self.study.seed, self.study.order),
-            [
-                (item.pk, item.role, item.expected, item.recording.sha256, item.recording.text)
-                for item in self.items
-            ],
+            list(items),
             [model_to_dict(part) for part in (*self.conditions.values(), *self.groups, *self.blocks)],
-            sorted((key, recording.sha256) for key, recording in self._ready_made.items()),
+            sorted(((corpus, name), sha256) for corpus, name, sha256 in namesakes),
         ]
         return hashlib.sha256(repr(parts).encode()).hexdigest()
 

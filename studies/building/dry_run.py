@@ -86,8 +86,8 @@ def dry_run(study: Study) -> list[Outcome]:
     for (model, pk), percents in sorted(scores.items()):
         condition, mean = conditions[pk], fmean(percents)
         # A rating does not depend on the words, and untouched speech is meant to be easy.
-        is_altered = condition.steps or condition.ready_made_id or condition.same_duration_as_id
-        verdict = "floor" if mean < FLOOR else "ceiling" if mean > CEILING and is_altered else ""
+        is_easy = mean > CEILING and not condition.is_unprocessed
+        verdict = "floor" if mean < FLOOR else "ceiling" if is_easy else ""
         outcomes.append(Outcome(model, condition, len(percents), mean, verdict if pk in typed else ""))
     return outcomes
 

@@ -14,8 +14,7 @@ from inference.steps import Chain
 from inference.stored.stimuli import make_stimuli
 from studies.building.design import Design
 from studies.models import Block, Clip, Condition, Item, Study
-from studies.response_table import item_columns
-from studies.visits.script import script_of
+from studies.models.item import table_names
 
 
 def degraded_blocks(design: Design) -> Iterator[tuple[Block, Condition]]:
@@ -23,17 +22,18 @@ def degraded_blocks(design: Design) -> Iterator[tuple[Block, Condition]]:
     for block in design.blocks:
         if block.task == "transcription" and not block.practice and not block.catch:
             for condition in design.conditions_of(block):
-                if (condition.steps or condition.ready_made_id) and not condition.same_duration_as_id:
+                if not (condition.is_unprocessed or condition.same_duration_as_id):
                     yield block, condition
 
 
 def study_material(study: Study, plan: Plan) -> Material:
     """The test sentences are the very files that people hear; training sentences are made alike."""
-    design, columns = Design(study), item_columns(script_of(study))
+    design = Design(study)
+    names = table_names(design.items)
     conditions = {c.name: c for c in design.conditions.values() if c.name in plan.conditions}
     served = Clip.objects.filter(condition__in=conditions.values()).select_related("rendition", "condition")
     clips = {(clip.item_id, clip.condition.name): clip.rendition for clip in served if clip.condition}
-    items = {columns[item.pk]["item"]: item for item in design.items if item.text}
+    items = {names[item.pk]: item for item in design.items if item.text}
     tested = [
         _sentence(name, item)
         for name, item in items.items()

@@ -1,7 +1,6 @@
-"""The job that adapts a recogniser to a study's conditions, and its rows of the response table."""
+"""The job that adapts a recogniser to a study's conditions, and which of its runs are reported."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -10,7 +9,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from inference.adaptation import Plan
-from inference.adaptation.outcome import Outcome
 from inference.errors import UserError
 from inference.jobs import job_kind
 from inference.models import Job
@@ -18,8 +16,6 @@ from inference.progress import Progress
 from inference.recognisers import load_recogniser
 from studies.model_listeners.material import study_material
 from studies.models import Adaptation, AdaptedRun, Study
-from studies.response_table import TableRow, condition_columns, item_columns
-from studies.visits.script import script_of
 
 DEFAULT_RUNS = 5
 
@@ -84,18 +80,3 @@ def reported_runs(study: Study) -> list[AdaptedRun]:
         return len(runs) == len(runs[0].adaptation.plan["seeds"]), runs[0].adaptation_id
 
     return [run for requests in cells.values() for run in max(requests.values(), key=precedence)]
-
-
-def adapted_rows(study: Study) -> Iterator[TableRow]:
-    runs = reported_runs(study)
-    if not runs:
-        return
-    script = script_of(study)
-    conditions = condition_columns(script)
-    items = {
-        columns["item"]: columns | {"reference": script.items[pk].text, "set_aside": ""}
-        for pk, columns in item_columns(script).items()
-    }
-    for run in runs:
-        if run.condition in conditions:
-            yield from (row | conditions[run.condition] for row in Outcome(**run.outcome).rows(items))

@@ -61,4 +61,9 @@ class Condition(models.Model):
     @property
     def speed(self) -> float | None:
         """None where it differs from sentence to sentence."""
-        return self.same_duration_as.chain.speed if self.same_duration_as else self.chain.speed
+        match = self.same_duration_as or self
+        return match.chain.speed if match.ready_made_id == self.ready_made_id else None
+
+    @property
+    def is_unprocessed(self) -> bool:
+        return self.steps in ("", "speed:rate=1") and not (self.ready_made_id or self.same_duration_as_id)

@@ -1,3 +1,6 @@
+from collections import Counter
+from collections.abc import Collection
+
 from django.db import models
 
 from inference.models import Recording
@@ -39,3 +42,9 @@ class Item(models.Model):
     def expected_in(self, catch: str) -> str:
         """Its own right answer in a trap or gold trial. A practice sentence that stands in has none."""
         return self.expected if self.role == catch else ""
+
+
+def table_names(items: Collection[Item]) -> dict[int, str]:
+    """Two corpora may each have a file of the same name: those get their corpus as a prefix."""
+    uses = Counter(map(str, items))
+    return {i.pk: str(i) if uses[str(i)] == 1 else f"{i.recording.corpus}/{i}" for i in items}

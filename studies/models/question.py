@@ -8,6 +8,7 @@ from inference.errors import UserError
 from studies.models.study import Study
 from studies.typed import filled_lines, storable
 
+MAX_QUESTIONS = 50
 MAX_CHARACTERS = 1000
 
 

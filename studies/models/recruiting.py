@@ -8,6 +8,7 @@ from django.core.validators import RegexValidator
 from django.db import models
 
 PROLIFIC_RETURN_URL = "https://app.prolific.com/submissions/complete?cc={code}"
+NEEDS_IDS = "A follow-up or a related study needs to know who arrives: choose a recruiter that gives ids."
 
 
 def new_code() -> str:
@@ -82,13 +83,15 @@ class RecruitingFields(models.Model):
 
     def clean(self) -> None:
         if self.follow_up_of and self.recruiter == Recruiter.LINK:
-            raise ValidationError(
-                {"recruiter": "A follow-up needs to know who arrives: choose a way that has ids."}
-            )
+            raise ValidationError({"recruiter": NEEDS_IDS})
         if self.follow_up_of == self:
             raise ValidationError({"follow_up_of": "A study cannot follow itself."})
         if self.id_name.lower() == self.submission_name.lower():
             raise ValidationError({"submission_parameter": "It must differ from the id parameter."})
+        if self.completion_code and self.completion_code in (self.declined_code, self.full_code):
+            raise ValidationError(
+                "Anyone can see the declined and study-full codes: the completion code must differ."
+            )
 
     @property
     def pays_through_recruiter(self) -> bool:

@@ -1,7 +1,9 @@
 """Links to a study. The real pool is public; the others need a signed pass."""
 
+from typing import Any
 from urllib.parse import urlencode
 
+from django.conf import settings
 from django.core import signing
 from django.urls import reverse
 
@@ -31,9 +33,10 @@ def preview_path(study: Study, group_id: int | None = None) -> str:
     return f"{listener_path(study)}?{urlencode({'pass': sign_pass(study, Pool.PREVIEW, group_id)})}"
 
 
-def recruiting_path(study: Study) -> str:
+def recruiting_link(study: Study, request: Any = None) -> str:
     """The link as it is given to the recruiter, with the placeholders that the recruiter fills in."""
+    origin = request.build_absolute_uri("/").rstrip("/") if request else "http://127.0.0.1:8000"
+    link = (settings.PUBLIC_URL or origin) + listener_path(study)
     if study.recruiter == Recruiter.PROLIFIC:
-        query = f"{study.id_name}={{{{%PROLIFIC_PID%}}}}&{study.submission_name}={{{{%SESSION_ID%}}}}"
-        return f"{listener_path(study)}?{query}"
-    return listener_path(study) + (f"?{study.id_name}=" if study.recruiter == Recruiter.GENERIC else "")
+        return f"{link}?{study.id_name}={{{{%PROLIFIC_PID%}}}}&{study.submission_name}={{{{%SESSION_ID%}}}}"
+    return f"{link}?{study.id_name}=" if study.recruiter == Recruiter.GENERIC else link

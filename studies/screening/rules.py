@@ -63,11 +63,7 @@ def _flat_ratings(study: Study, script: Script, responses: list[Response]) -> It
 def _poor_in_clear(study: Study, script: Script, responses: list[Response]) -> Iterator[str]:
     if not study.min_clear_words:
         return
-    clear = {
-        pk
-        for pk, c in script.conditions.items()
-        if c.steps in ("", "speed:rate=1") and not (c.same_duration_as or c.ready_made)
-    }
+    clear = {pk for pk, condition in script.conditions.items() if condition.is_unprocessed}
     scores = [
         score(item.text, response.answer["text"], item.recording.corpus.language)
         for response in responses

@@ -1,6 +1,8 @@
 """Sun, Zou, Zhu, Sun and Ding 2024, doi:10.1016/j.isci.2024.110055."""
 
-from studies.study_templates.base import PRACTICE_SENTENCES, Draft, Template
+from django.utils.translation import gettext_noop
+
+from studies.study_templates.base import PRACTICE_SENTENCES, TYPE_TITLE, Draft, Template
 
 DEGRADATIONS = {
     "vocode-8": "vocode:channels=8",
@@ -31,9 +33,11 @@ TEMPLATE = Template(
     title="Adaptation to degraded speech",
     summary="Twelve groups of 30 transcribe 10 clear and then 20 degraded sentences, with or without "
     "feedback (Sun et al. 2024).",
-    listener_title="Listen and type what you hear",
-    instructions="You will hear one sentence at a time, **once only**. Type what you heard.\n\n"
-    "Some of the speech will be distorted and hard to follow. That is on purpose: type any words that "
-    "you caught, and guess if you are unsure.",
+    listener_title=TYPE_TITLE,
+    instructions=gettext_noop(
+        "You will hear one sentence at a time, **once only**. Type what you heard.\n\n"
+        "Some of the speech will be distorted and hard to follow. That is on purpose: type any words that "
+        "you caught, and guess if you are unsure."
+    ),
     fill=fill,
 )

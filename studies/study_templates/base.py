@@ -3,16 +3,21 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
+from django.utils.translation import gettext, gettext_noop, override
+
 from inference.errors import UserError
 from inference.models import Corpus, Recording
 from studies.models import Block, Condition, Group, Item, Study
 from studies.study_templates.sentences import best_sentences, shortfalls
 
-CONSENT = """\
-You will listen to short recordings of speech and answer a question about each.
-
-We store your answers and their timing, but not your name or your IP address. The answers may be \
-published in anonymous form. Taking part is voluntary, and you can stop at any time."""
+CONSENT = gettext_noop(
+    "You will listen to short recordings of speech and answer a question about each.\n\n"
+    "We store your answers and their timing, but not your name or your IP address. The answers may be "
+    "published in anonymous form. Taking part is voluntary, and you can stop at any time."
+)
+TYPE_TITLE = gettext_noop("Listen and type what you hear")
+RATE_TITLE = gettext_noop("Listen and rate speech")
+COMPARE_TITLE = gettext_noop("Listen and compare speech")
 
 PRACTICE_SENTENCES = 3
 KEPT_FOR_MODELS = 90
@@ -78,6 +83,14 @@ class Template:
     """Says nothing of the hypothesis."""
     instructions: str
     fill: Callable[[Draft], None]
+    question: str = ""
+    """Of its rating trials, if it is not the task's own."""
     max_corpora: int = 1
     compares_systems: bool = False
     """Its corpora are parallel, one for each system, with the reference first."""
+
+    def words(self, language: str) -> dict[str, str]:
+        """What listeners read: the question, and the study's fields."""
+        english = {"title": self.listener_title, "consent": CONSENT, "instructions": self.instructions}
+        with override(language):
+            return {name: gettext(text) for name, text in (english | {"question": self.question}).items()}

@@ -1,7 +1,9 @@
 """Multiple stimuli with hidden reference and anchors, as in ITU-R BS.1534."""
 
+from django.utils.translation import gettext_noop
+
 from studies.models import Condition
-from studies.study_templates.base import Draft, Template
+from studies.study_templates.base import RATE_TITLE, Draft, Template
 from studies.study_templates.systems import DEGRADED, LISTENERS, add_own, add_systems, pick_shared
 from studies.tasks.mushra import MOST_SIGNALS
 
@@ -36,10 +38,12 @@ TEMPLATE = Template(
     title="MUSHRA",
     summary="Thirty listeners rate every system side by side from 0 to 100, with a hidden reference and "
     "low-pass anchors at 3.5 and 7 kHz. Give the reference's corpus first, then one for each system.",
-    listener_title="Listen and rate speech",
-    instructions="Each page has a **reference** and several versions of it. Switch between them as often "
-    "as you like, and rate each from 0 to 100.\n\n"
-    "One version is the reference itself, so at least one deserves 100.",
+    listener_title=RATE_TITLE,
+    instructions=gettext_noop(
+        "Each page has a **reference** and several versions of it. Switch between them as often "
+        "as you like, and rate each from 0 to 100.\n\n"
+        "One version is the reference itself, so at least one deserves 100."
+    ),
     fill=fill,
     max_corpora=MOST_SIGNALS - len(ANCHORS),
     compares_systems=True,

@@ -1,6 +1,8 @@
 """The user study of Kawamura and Rekimoto 2023, doi:10.1145/3582700.3582722."""
 
-from studies.study_templates.base import Draft, Template
+from django.utils.translation import gettext_noop
+
+from studies.study_templates.base import RATE_TITLE, Draft, Template
 
 SENTENCES = 40
 PRACTICE = 2
@@ -13,11 +15,10 @@ def fill(draft: Draft) -> None:
     aix = draft.condition("aix", "aix")
     conditions = [aix, draft.condition("constant", same_duration_as=aix)]
     group = draft.group("all", listeners=50)
-    params = {"question": "How easy was this speech to listen to?"}
+    params = {"question": TEMPLATE.words(draft.study.language)["question"]}
     draft.block(group, "practice", conditions, PRACTICE, task="acr", params=params, practice=True)
     draft.block(group, "test", conditions, SENTENCES, task="acr", params=params)
     draft.study.contrasts = "aix vs constant"
-    draft.study.save()
 
 
 TEMPLATE = Template(
@@ -26,9 +27,12 @@ TEMPLATE = Template(
     summary="Fifty listeners rate 40 sentences, half at AIx Speed and half at the constant speed of the same "
     "duration. A second corpus, such as non-native speech, supplies half of them "
     "(Kawamura and Rekimoto 2023).",
-    listener_title="Listen and rate speech",
-    instructions="You will hear one sentence at a time, played faster than it was spoken. "
-    "Rate each one from 1 (bad) to 5 (excellent). There are no right or wrong answers.",
+    listener_title=RATE_TITLE,
+    instructions=gettext_noop(
+        "You will hear one sentence at a time, played faster than it was spoken. "
+        "Rate each one from 1 (bad) to 5 (excellent). There are no right or wrong answers."
+    ),
+    question=gettext_noop("How easy was this speech to listen to?"),
     fill=fill,
     max_corpora=2,
 )

@@ -1,24 +1,17 @@
 """What the templates that compare systems share. They take one corpus, or one for each system."""
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 from random import Random
 
 from inference.errors import UserError
 from inference.models import Corpus
-from studies.models import Block, Condition, Group, Item
+from studies.models import Condition, Item
 from studies.study_templates.base import Draft
 from studies.study_templates.sentences import best_sentences
-from studies.tasks import TASKS
 
-MOST_SYSTEMS = 30
 FEWEST_SENTENCES = 4
 LISTENERS = 30
-# Bad by any standard, yet hardly louder than the other clips.
-SPOILED = "lowpass:hz=500 noise:snr=0"
-# The default of the P.808 toolkit.
-P808_RATING_VARIANCE = 0.1
 
 DEGRADED = {
     "lowpass-3500": "lowpass:hz=3500",
@@ -75,29 +68,6 @@ def pick_shared(draft: Draft, most: int, multiple_of: int = 1, practice: int = 3
             f"With {test} test sentences the intervals will be wide: {most} would be better."
         )
     return test, practice
-
-
-def add_blocks(draft: Draft, task: str, conditions: Sequence[Condition], most_trials: int) -> Group:
-    """Practice, then the test with a trap. Of many sentences each is heard once; of few, in every cell."""
-    cells = TASKS[task].cells(conditions)
-    sentences, practice = pick_shared(draft, most_trials, len(cells))
-    crossed = len(cells) > 1 and (sentences * len(cells) <= 1.5 * most_trials or sentences < len(cells))
-    trials = min(sentences * len(cells), most_trials * 3 // 2) if crossed else sentences
-    square = len(cells[0]) * (1 if crossed else len(cells))
-    group = draft.group("all", listeners=math.ceil(LISTENERS / square) * square)
-    draft.study.order = "random" if crossed else "cyclic"
-    draft.study.save()
-    draft.block(group, "practice", conditions, practice, task=task, practice=True)
-    draft.block(group, "test", conditions, trials, task=task, crossed=crossed)
-    draft.block(group, "trap", conditions[:2], 1, task=task, catch=Block.Catch.TRAP)
-    return group
-
-
-def add_gold(draft: Draft, group: Group, task: str, conditions: Sequence[Condition], expected: str) -> None:
-    draft.block(group, "gold", conditions, 1, task=task, catch=Block.Catch.GOLD, expected=expected)
-    if task != "ab":
-        draft.study.min_rating_variance = P808_RATING_VARIANCE
-        draft.study.save()
 
 
 def _names(corpora: Sequence[Corpus]) -> list[str]:

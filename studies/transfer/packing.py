@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.core.files.storage import default_storage
-from django.db.models import Q
 from django.utils import timezone
 
 from inference.models import Asset, Recording
@@ -56,10 +55,8 @@ def archive_of(study: Study, with_data: bool = False, with_codes: bool = True) -
 
 def _members(study: Study, with_data: bool, with_codes: bool) -> Iterator[Member]:
     # Only what the study uses: its members need not be members of its corpora.
-    ready_made = Q(
-        corpus__in=study.conditions.values("ready_made"), name__in=study.items.values("recording__name")
-    )
-    recordings = Recording.objects.filter(Q(pk__in=study.items.values("recording")) | ready_made)
+    design = Design(study)
+    recordings = Recording.objects.filter(pk__in=study.items.values("recording")) | design.namesakes
     corpora: list[dict[str, Any]] = [
         {name: getattr(corpus, name) for name in CORPUS_FIELDS}
         | {"recordings": list(recordings.filter(corpus=corpus).values(*RECORDING_FIELDS))}
@@ -70,7 +67,7 @@ def _members(study: Study, with_data: bool, with_codes: bool) -> Iterator[Member
         for kind, name in sorted(files_of(study))
         for asset in Asset.objects.filter(kind=kind, name=name).values("kind", "name", "file")
     ]
-    contents = {"listenlab": FORMAT, "with_data": with_data, "is_built": Design(study).is_built}
+    contents = {"listenlab": FORMAT, "with_data": with_data, "is_built": design.is_built}
     yield "study.yaml", [yaml_of(study, with_codes).encode()]
     yield "archive.json", [json.dumps(contents | {"corpora": corpora, "assets": assets}, indent=1).encode()]
     files = {entry["file"] for entry in (*assets, *(r for corpus in corpora for r in corpus["recordings"]))}

@@ -11,6 +11,7 @@ from typing import Any
 from django.apps import apps
 from django.db.models import Model, QuerySet
 
+from inference.models.shared import ROLES
 from studies.models import Study
 
 FORMAT = 1
@@ -64,7 +65,7 @@ RECORDS = (
 )
 LEFT_BEHIND = {"analysis.report": "It is made again from the answers."}
 
-MEMBERS = ("owners", "collaborators", "readers")
+MEMBERS = ROLES["view"]
 FROM_ANSWERS = {"analysis.scoring": ("proposals", "refused", "changed_at")}
 """Editable fields that are data rather than design."""
 SECRETS = {

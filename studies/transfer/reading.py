@@ -4,18 +4,19 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
-from django.db import IntegrityError, models, transaction
+from django.db import IntegrityError, transaction
 from yaml import MappingNode, Node, SequenceNode
 
 from inference.errors import UserError
 from inference.models import Corpus, Recording
-from inference.params import BOOLEANS, Param, clean_params
-from studies.models import Block, Condition, Item, Study
+from studies.models import Item, Question, Study
 from studies.models.item import MAX_SENTENCES
-from studies.tasks import TASKS
-from studies.transfer.nodes import Problems, is_null, json_of, parse, text_of
+from studies.models.question import MAX_QUESTIONS
+from studies.models.recruiting import NEEDS_IDS, Recruiter
+from studies.transfer.nodes import Problems, is_null, parse, text_of
 from studies.transfer.parts import FORMAT, STUDY, Part, children, design_fields
 from studies.transfer.references import References
+from studies.transfer.values import value_of
 
 MAX_PARTS = 1000
 
@@ -68,7 +69,7 @@ class Reader:
                     [entries[key]] if child.parent.one_to_one else self.problems.sequence(entries[key], key)
                 )
                 self.counts[key] += len(nodes)
-                most = MAX_SENTENCES if child.model is Item else MAX_PARTS
+                most = {Item: MAX_SENTENCES, Question: MAX_QUESTIONS}.get(child.model, MAX_PARTS)
                 if self.counts[key] > most:
                     self.problems.add(entries[key], f"a study holds at most {most:,} {key}.")
                     self.problems.raise_any()
@@ -85,7 +86,11 @@ class Reader:
             except UserError as error:
                 self.problems.add(node, f"{field.name}: {error}")
                 continue
-            found = [other for other in found if other is not None and other is not obj and other != obj]
+            found = [other for other in found if other is not None]
+            if obj in found:
+                self.problems.add(node, f"{field.name}: it cannot name itself.")
+            elif found and field.related_model is Study and obj.recruiter == Recruiter.LINK:
+                self.problems.add(node, f"{field.name}: {NEEDS_IDS}")
             if self.problems.found:
                 continue
             if field.many_to_many:
@@ -113,30 +118,11 @@ class Reader:
             elif field.is_relation:
                 self.links.append((obj, field, node))
             else:
-                setattr(obj, field.name, self._value(obj, field, node))
+                setattr(obj, field.name, value_of(node, obj, field, self.references))
         except UserError as error:
             self.problems.add(node, f"{field.name}: {error}")
             return False
         return True
-
-    def _value(self, obj: Any, field: Any, node: Node) -> Any:
-        if isinstance(field, models.JSONField):
-            value = field.get_default() if is_null(node) else json_of(node)
-            if not isinstance(value, type(field.get_default())):
-                raise UserError("should be settings, each as “name: value”.")
-            if isinstance(obj, Block) and obj.task in TASKS:
-                return {name: v for name, v in clean_params(obj.kind.params, value).items() if name in value}
-            return value
-        text = text_of(node)
-        if isinstance(obj, Condition) and field.name == "steps":
-            return self.references.steps(text)
-        if isinstance(field, models.BooleanField):
-            return BOOLEANS.get(text.strip().lower(), text)
-        if isinstance(field, models.FloatField) and text:
-            return Param("it", float, "").clean(text)
-        if field.choices:
-            return next((key for key, _ in field.flatchoices if key == text.strip().lower()), text)
-        return None if field.null and not text else text
 
     def _check(self, obj: Any, names: list[str], entries: dict[str, Node], node: Node) -> None:
         # An empty set of settings is what Django calls blank.

@@ -134,6 +134,17 @@ def test_a_change_to_one_block_can_go_to_every_group(researcher):
     assert [block.instructions for block in Block.objects.all()] == ["Only\nhere", "", ""]
 
 
+def test_a_question_cannot_take_a_name_that_another_still_has(researcher):
+    study = owned(researcher, state="draft")
+    form = {"questions-TOTAL_FORMS": 2, "questions-INITIAL_FORMS": 2}
+    for number, (name, wanted) in enumerate((("a", "b"), ("b", "a"))):
+        question = study.questions.create(name=name, text="Why?", kind="text")
+        fields = {"id": question.pk, "name": wanted, "text": "Why?", "kind": "text"}
+        form |= {f"questions-{number}-{field}": value for field, value in fields.items()}
+    page = signed_in(researcher).post(study_url("screening", study), form)
+    assert "Another question has this name" in page.text
+
+
 def test_checks_name_what_stops_an_opening(researcher):
     study = owned(researcher, state="draft", steps=("", "reverse", "reverse:ms=20"))
     client = signed_in(researcher)
@@ -162,7 +173,9 @@ def test_an_open_study_keeps_its_plan_when_its_words_are_saved(researcher):
 
 
 def test_the_dry_run_scores_each_condition_and_warns(researcher):
-    study = owned(researcher, state="built", steps=("", "reverse:ms=10", "reverse:ms=20", "reverse:ms=30"))
+    study = owned(
+        researcher, state="built", steps=("speed:rate=1", "reverse:ms=10", "reverse:ms=20", "reverse:ms=30")
+    )
     Study.objects.update(recognisers="some/model")
     kept_words = {"c1": 8, "c2": 8, "c3": 4, "c4": 0}
     for clip in Clip.objects.all():

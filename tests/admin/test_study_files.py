@@ -186,13 +186,30 @@ def test_every_problem_comes_with_its_line_and_nothing_is_made():
         ("slug: a\ntitle: b\ntitle: c", "line 3: “title” is given twice"),
         ("slug: a\ntitle: b\nstate: open\n", "line 3: there is no setting “state”"),
         ("slug: a\ntitle: b\ngroups: [{name: g}, {name: g}]", "listed twice"),
+        ("slug: a\ntitle: b\nconditions: [{name: c, same_duration_as: c}]", "line 3: .*cannot name itself"),
+        ("slug: a\ntitle: b\ncompletion_code: X\nfull_code: X", "completion code must differ"),
         ("slug: a\ntitle: b\nscoring: {rules: {spellings: 3}}", "line 3: .*spellings"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_bad_files_are_refused_with_the_cause(text, message):
     with pytest.raises(UserError, match=message):
         study_from_yaml(text, "study.yaml")
+
+
+@pytest.mark.parametrize("field", ["follow_up_of", "barred_by"])
+def test_a_link_to_another_study_needs_a_recruiter_with_ids(field):
+    Study.objects.create(slug="earlier", title="Earlier")
+    text = f"slug: a\ntitle: b\n{field}: earlier\n"
+    with pytest.raises(UserError, match=f"line 3: {field}: .*who arrives"):
+        study_from_yaml(text, "study.yaml")
+    assert "earlier" in yaml_of(study_from_yaml(f"{text}recruiter: prolific", "study.yaml"))
+
+
+def test_what_is_kept_one_a_line_can_be_typed_as_a_list():
+    question = "{name: native, text: Native, options: [yes, no], eligible: [yes]}"
+    study = study_from_yaml(f"slug: a\ntitle: b\nrecognisers: [a/b, c/d]\nquestions: [{question}]", "a.yaml")
+    assert (study.recogniser_names, study.questions.get().option_list) == (["a/b", "c/d"], ["yes", "no"])
 
 
 def test_no_wrong_value_gives_anything_but_a_message():

@@ -8,9 +8,9 @@ from inference.adaptation import Plan
 from inference.jobs import run_queued
 from inference.models import Job
 from studies.building.build import build_stimuli, build_transcripts
-from studies.model_listeners.runs import adapted_rows, start_adaptation
+from studies.model_listeners.runs import start_adaptation
 from studies.models import Item
-from studies.response_table import transcript_rows
+from studies.response_table import adapted_rows, transcript_rows
 from tests.factories import make_corpus, make_study
 from tests.tiny_models import save_tiny_model
 

@@ -1,4 +1,5 @@
 import pytest
+from django.core.management import call_command
 from django.urls import reverse
 
 from studies.api.limits import ArrivalRate
@@ -170,3 +171,10 @@ def test_the_recruiting_page_saves_and_shows_the_link(client, researcher):
     }
     assert "Select a valid choice" in client.post(url, form | {"barred_by": hidden.pk}).text
     assert "/s/study/?PROLIFIC_PID={{%PROLIFIC_PID%}}" in client.post(url, form, follow=True).text
+    assert "must differ" in client.post(url, form | {"declined_code": "completion"}).text
+
+
+def test_the_command_prints_the_link_that_the_recruiter_needs(capsys):
+    recruited()
+    call_command("study", "open", "study")
+    assert "http://127.0.0.1:8000/s/study/?PROLIFIC_PID={{%PROLIFIC_PID%}}&" in capsys.readouterr().out

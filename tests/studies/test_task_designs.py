@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from scipy.optimize import brentq
 
 from inference.errors import UserError
-from studies.building.checks import design_errors, design_warnings
+from studies.building.checks import design_errors
 from studies.building.design import Design
+from studies.building.warnings import design_warnings
 from studies.ordering import BlockPlan, plan_group
 from studies.ordering.staircase import approach, next_level
 from studies.simulation import truth

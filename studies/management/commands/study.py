@@ -11,11 +11,11 @@ from inference.models import Corpus
 from inference.outputs import draft_of
 from inference.tabular import read_text
 from studies.building.build import build_study
-from studies.building.checks import design_warnings
 from studies.building.design import Design
 from studies.building.lifecycle import close_study, open_study
+from studies.building.warnings import design_warnings
 from studies.models import Study
-from studies.recruiting.links import listener_path
+from studies.recruiting.links import recruiting_link
 from studies.study_templates import TEMPLATES, create_study
 from studies.transfer import archive_of, clone_study, study_from_archive, study_from_yaml, yaml_of
 from studies.transfer.references import References
@@ -32,6 +32,12 @@ class Command(command.Command):
         create.add_argument("--template", required=True, help=", ".join(TEMPLATES))
         create.add_argument("--corpus", required=True, action="append", help="repeat it for a second corpus")
         create.add_argument("--seed", type=int, help="fixes the choice of sentences and their orders")
+        create.add_argument(
+            "--language",
+            default="",
+            choices=[code for code, _ in settings.LANGUAGES],
+            help="of the listeners' pages (default: the corpus's, or else en)",
+        )
         create.add_argument(
             "--recogniser", action="append", help="a model that hears the stimuli too (repeatable), or none"
         )
@@ -65,7 +71,9 @@ class Command(command.Command):
         if options["recogniser"]:
             fields["recognisers"] = "\n".join(name for name in options["recogniser"] if name != "none")
         owner = owner_named(options["owner"])
-        study, warnings = create_study(options["slug"], options["template"], corpora, **fields)
+        study, warnings = create_study(
+            options["slug"], options["template"], corpora, options["language"], **fields
+        )
         study.owners.set([owner] if owner else [])
         self._created(study, warnings)
 
@@ -115,8 +123,7 @@ class Command(command.Command):
     def _open(self, options: dict[str, Any]) -> None:
         study = Study.named(options["slug"])
         open_study(study)
-        address = settings.PUBLIC_URL or "http://127.0.0.1:8000"
-        self.stdout.write(f"“{study.slug}” is open at {address}{listener_path(study)}")
+        self.stdout.write(f"“{study.slug}” is open at {recruiting_link(study)}")
 
     def _close(self, options: dict[str, Any]) -> None:
         close_study(Study.named(options["slug"]))
