@@ -98,5 +98,4 @@ def _manifest(table: Table, file: int) -> list[Entry]:
             "" if speaker is None else row[speaker],
         )
         for number, row in zip(table.row_numbers, table.rows, strict=True)
-        if row != table.header  # repeated where files were joined
     ]

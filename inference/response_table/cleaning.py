@@ -13,9 +13,9 @@ from inference.response_table.columns import COLUMNS, REQUIRED, Column
 LARGEST_NUMBER = 1e9
 _NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."}
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?")
+_YES, _NO = ("yes", "y", "true", "1", "1.0"), ("no", "n", "false", "0", "0.0")
 _SYNONYMS = {
-    "feedback": dict.fromkeys(("true", "y", "1", "1.0"), "yes")
-    | dict.fromkeys(("false", "n", "0", "0.0"), "no"),
+    "feedback": dict.fromkeys(_YES, "yes") | dict.fromkeys(_NO, "no"),
     "adaptation": {"self_supervised": "self"},
 }
 
@@ -70,7 +70,7 @@ def _value(column: Column, text: str) -> Any:
         if not text and column.name in REQUIRED:
             raise ValueError("is empty")
         # R writes an empty cell back as NA, and other tools keep a yes-or-no flag here.
-        is_kept = column.name == "set_aside" and text.lower() in {*_NO_VALUE, "false", "no", "0"}
+        is_kept = column.name == "set_aside" and text.lower() in {*_NO_VALUE, *_NO}
         return "" if is_kept else text
     if column.type == "choice":
         return _choice(column, text)

@@ -59,7 +59,7 @@ def read_responses(
     places = _places(table.name, table.header, columns)
     cells = {name: [row[place] for row in table.rows] for name, place in places.items()}
     responses = clean(table.name, cells, table.row_numbers)
-    if "accuracy" in cells and not {"reference", "response"} <= cells.keys():
+    if "accuracy" in cells and not _all_scored_afresh(responses):
         _accuracy_to_percent(responses, cells["accuracy"], accuracy_out_of)
     return responses
 
@@ -94,6 +94,13 @@ def _places(file: str, header: Sequence[str], columns: Mapping[str, str]) -> dic
         if key and key not in COLUMNS and key not in wanted.values():
             places.setdefault(name, place)
     return dict(sorted(places.items(), key=lambda entry: entry[1]))
+
+
+def _all_scored_afresh(table: ResponseTable) -> bool:
+    if not {"reference", "response"} <= table.columns.keys():
+        return False
+    pairs = zip(table.columns["reference"], table.columns["accuracy"], strict=True)
+    return all(reference.strip() or accuracy is None for reference, accuracy in pairs)
 
 
 def _accuracy_to_percent(table: ResponseTable, texts: Sequence[str], out_of: int | None) -> None:

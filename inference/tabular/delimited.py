@@ -24,7 +24,7 @@ def read_delimited(text: str, name: str, known: frozenset[str]) -> Table:
     # Only a header typed as `a, b` shows that the spaces after separators are not data.
     padded = any(cell.startswith(" ") and cell.strip() for cell in header[1:])
     quoting: int = csv.QUOTE_MINIMAL
-    if separator in "\t|" and not _quotes_are_syntax(text, separator):
+    if separator in "\t|" and '"' in text and not _quotes_are_syntax(text, separator):
         quoting = csv.QUOTE_NONE
     records = _records(text, name, skip, delimiter=separator, skipinitialspace=padded, quoting=quoting)
     return build_table(name, records)
@@ -41,12 +41,14 @@ def _first_rows(text: str, separator: str) -> list[list[str]]:
 
 def _quotes_are_syntax(text: str, separator: str) -> bool:
     """Excel quotes the cells of a TSV file, while scripts leave a sentence's own quotes as they are."""
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
     try:
-        for _ in csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True):
-            pass
+        # A quote that opens in one sentence and closes in a later one would swallow the rows between.
+        return not any(
+            "\n" in cell and cell.count(separator) >= len(row) - 1 > 0 for row in rows for cell in row
+        )
     except csv.Error:
         return False
-    return True
 
 
 def _records(text: str, name: str, skip: int, **dialect: Any) -> Iterator[tuple[int, list[str]]]:

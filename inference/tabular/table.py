@@ -44,8 +44,10 @@ def find_header(rows: Sequence[Sequence[str]], known: frozenset[str]) -> tuple[t
     filled = [[cell for cell in row[: MAX_COLUMNS + 1] if cell.strip()] for row in rows]
     fits = [(len(known.intersection(map(header_key, cells))), len(cells)) for cells in filled]
     best = max(fits, default=(0, 0))
-    if best[0]:
-        return best, fits.index(best)
+    index = fits.index(best) if fits else 0
+    # One known name under a row that is as wide is data, such as a condition called “reference”.
+    if best[0] > 1 or (best[0] and not any(width >= max(best[1], 2) for _, width in fits[:index])):
+        return best, index
     # No known name: titles are narrower than the table under them.
     widths = Counter(width for _, width in fits if width)
     usual = max(widths, key=lambda width: (widths[width], width), default=0)
@@ -54,7 +56,7 @@ def find_header(rows: Sequence[Sequence[str]], known: frozenset[str]) -> tuple[t
 
 
 def build_table(name: str, records: Iterable[tuple[int, list[str]]]) -> Table:
-    """A table from numbered rows, of which the first is the header."""
+    """A table from numbered rows, of which the first is the header. Joined files repeat it."""
     filled: Iterator[tuple[int, list[str]]] = (pair for pair in records if "".join(pair[1]).strip())
     _, first = next(filled, (0, []))
     if not first:
@@ -69,6 +71,8 @@ def build_table(name: str, records: Iterable[tuple[int, list[str]]]) -> Table:
     table, overflowing = Table(name, header, [], []), []
     shared: dict[str, str] = {}  # most cells repeat, so keep one copy of each
     for number, row in filled:
+        if row[1:] == first[1:] and row[0].strip('\ufeff"') == first[0]:
+            continue
         if len(row) != width:
             if "".join(row[width:]).strip():
                 overflowing.append(number)

@@ -51,7 +51,7 @@ def decode(data: bytes, name: str, page: str) -> str:
     matches = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", page], threshold=float("inf"), preemptive_behaviour=False
     )
-    # Garbled answers are data too, so valid Unicode stands however odd it looks.
+    # Not `best()`, which takes the UTF-8 of “for £5” for a code page: valid Unicode stands, however odd.
     match = min(matches, key=lambda match: match.encoding == page, default=None)
     if match is None or (match.encoding == page and match.chaos > _GARBLED) or data[1:4:2] == b"\0\0":
         raise UserError(f"{name}: not text in UTF-8 or {page}. Save it as UTF-8, or give its language.")

@@ -3,7 +3,9 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, starmap
+from operator import call
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -17,7 +19,7 @@ class TextFile(Protocol):
 
 
 def write_csv(target: str | Path | TextFile, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
-    """UTF-8 with a byte-order mark. None and NaN become empty cells.
+    """UTF-8 with a byte-order mark. A row is as wide as the header, and None and NaN are empty.
 
     An open file needs `encoding="utf-8", newline=""`.
     """
@@ -26,7 +28,9 @@ def write_csv(target: str | Path | TextFile, header: Sequence[str], rows: Iterab
             write_csv(file, header, rows)
         return
     target.write("\ufeff")
-    csv.writer(target).writerows(map(_cell, row) for row in chain([header], rows))
+    columns = [lru_cache(4096)(_cell) for _ in header]  # most of a column's cells repeat
+    cells = (starmap(call, zip(columns, row, strict=True)) for row in chain([header], rows))
+    csv.writer(target).writerows(cells)
 
 
 def _cell(value: Any) -> str:

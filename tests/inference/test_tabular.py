@@ -10,7 +10,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from inference.errors import UserError
-from inference.tabular import read_table, write_csv
+from inference.tabular import read_table, read_text, write_csv
 
 HEADER = ["listener", "response"]
 ROWS = [["007", "Il a fermé, hier"], ["1.10", "NA"], ["8", ""]]
@@ -83,6 +83,26 @@ def test_a_header_of_unknown_names_is_found_under_a_title(folder):
     assert read(folder, "Results\nwho;what;score\na;b, c;1\nd;e;2\n").header == ["who", "what", "score"]
 
 
+def test_a_value_that_is_also_a_known_name_does_not_make_its_row_the_header(folder):
+    table = read(folder, "who,stimulus,grade\na,anchor,20\na,response,100\n")
+    assert (table.header, len(table.rows)) == (["who", "stimulus", "grade"], 2)
+
+
+def test_files_that_were_joined_keep_one_header(folder):
+    assert read(folder, 2 * CLEAN.encode("utf-8-sig")).rows == 2 * ROWS
+
+
+def test_a_short_text_in_utf_8_is_never_taken_for_a_code_page(folder):
+    (folder / "a.txt").write_text("for £5", "utf-8")
+    assert read_text(folder / "a.txt") == "for £5"
+
+
+def test_quotes_in_two_rows_of_a_tsv_do_not_swallow_the_rows_between(folder):
+    table = read(folder, 'listener\tresponse\na\t"Stop\nb\tx\nc\tthere"\n')
+    assert table.rows == [["a", '"Stop'], ["b", "x"], ["c", 'there"']]
+    assert read(folder, 'listener\tresponse\na\t"two\nlines"\n').rows == [["a", "two\nlines"]]
+
+
 def test_an_unquoted_tsv_keeps_its_sentences_quotes(folder):
     table = read(folder, 'listener\tresponse\na\t"No," she said\nb\t"open\nc\tx\n')
     assert [row[1] for row in table.rows] == ['"No," she said', '"open', "x"]
@@ -141,9 +161,13 @@ def test_an_inflating_workbook_is_refused_unread(folder):
 
 
 def test_formulas_are_inert_and_numbers_stay_numbers():
-    write_csv(out := io.StringIO(), ["=h"], [["=1+1", " @x", "-2+3", "\t=1", -1.5, "-3", None, float("nan")]])
+    write_csv(
+        out := io.StringIO(),
+        ["=h", *"abcdefg"],
+        [["=1+1", " @x", "-2+3", "\t=1", -1.5, "-3", None, float("nan")]],
+    )
     assert list(csv.reader(io.StringIO(out.getvalue()))) == [
-        ["\ufeff'=h"],
+        ["\ufeff'=h", *"abcdefg"],
         ["'=1+1", "' @x", "'-2+3", "'\t=1", "-1.5", "-3", "", ""],
     ]
 
