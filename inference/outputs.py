@@ -1,4 +1,4 @@
-"""Files that commands write: never over an input, and whole or not at all."""
+"""Files that are written: never over an input, and whole or not at all."""
 
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -36,7 +36,7 @@ def draft_of(target: Path) -> Iterator[Path]:
     if target.exists() and not target.is_file():
         raise UserError(f"{target}: not an ordinary file, so it cannot be replaced.")
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".writing-") as folder:
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".saving-") as folder:
         draft = Path(folder, target.name)
         yield draft
         draft.replace(target)

@@ -1,6 +1,6 @@
 """Recordings and their texts, from folders, zips and manifests as people have them."""
 
-from inference.corpora.files import AUDIO_SUFFIXES
+from inference.audio.files import AUDIO_SUFFIXES
 from inference.corpora.inspection import RecordingInfo, inspect_recording
 from inference.corpora.librispeech import LIBRISPEECH_SUBSETS, LIBRISPEECH_URL, fetch_librispeech
 from inference.corpora.opening import open_corpus, open_inspected

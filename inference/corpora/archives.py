@@ -6,7 +6,8 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from inference.corpora.files import MAX_DEPTH, MAX_FILES, is_clutter, reaches_outside
+from inference.audio.files import is_clutter
+from inference.corpora.files import MAX_DEPTH, MAX_FILES, reaches_outside
 from inference.errors import UserError
 from inference.tabular.text import code_page, decode
 

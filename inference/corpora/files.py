@@ -9,24 +9,12 @@ import re
 import unicodedata
 from pathlib import Path
 
+from inference.audio.files import is_audio, is_clutter
 from inference.errors import UserError
 
-AUDIO_SUFFIXES = (
-    ".wav", ".wave", ".flac", ".mp3", ".m4a", ".aac", ".ogg", ".oga", ".opus", ".aif", ".aiff", ".aifc",
-    ".au", ".caf", ".sph", ".wma", ".amr", ".w64", ".wv", ".mka", ".webm", ".mp4", ".m4v", ".mov", ".mkv",
-)  # fmt: skip
 MAX_FILES = 500_000
 MAX_DEPTH = 32
 _ABSOLUTE = re.compile("/|[A-Za-z]:")
-
-
-def is_clutter(name: str) -> bool:
-    """Hidden files, macOS's resource forks and Office's lock files."""
-    return name.startswith((".", "~$")) or name == "__MACOSX"
-
-
-def is_audio(name: str) -> bool:
-    return name.lower().endswith(AUDIO_SUFFIXES)
 
 
 def reaches_outside(path: str) -> bool:

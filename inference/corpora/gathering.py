@@ -5,7 +5,8 @@ import re
 import unicodedata
 from collections import Counter
 
-from inference.corpora.files import Folder, is_audio, reaches_outside, without_suffix
+from inference.audio.files import is_audio
+from inference.corpora.files import Folder, reaches_outside, without_suffix
 from inference.corpora.listings import may_be_listing, read_listing
 from inference.corpora.plain_lists import Entry
 from inference.corpora.source import SourceRecording, recording_names, some
@@ -14,6 +15,9 @@ from inference.tabular import read_text
 
 MAX_TEXT_CHARS = 20_000
 _SIDE_CAR = re.compile(r"(.+?)(?:\.normalized)?\.(?:txt|lab)", re.IGNORECASE)
+# HTK, Festival and Audacity write two numbers before each label, and TIMIT before its one sentence.
+_TIMED_LABEL = re.compile(r"^[ \t]*[\d.]+[ \t]+[\d.]+[ \t]+[^\d\s]", re.MULTILINE)
+_TIMIT_SPAN = re.compile(r"^0 \d{4,} (?=\D)")
 
 
 class Gathering:
@@ -103,6 +107,7 @@ class Gathering:
         def beside(location: str) -> bool:
             return posixpath.dirname(location) == posixpath.dirname(side_cars[location][0])
 
+        timed = []
         # A list's text wins. A text beside one recording says nothing of its namesakes in other folders.
         for near in (True, False):
             waiting = {audio for audio in wanted if (audio, "text") not in self._values}
@@ -113,8 +118,13 @@ class Gathering:
                     except UserError as error:
                         self.problems += error.problems
                         continue
+                    if len(_TIMED_LABEL.findall(text)) > 1:
+                        timed.append(location)
+                        continue
                     for audio in filter(waiting.__contains__, matches):
-                        self._give(audio, Entry(location, audio, text))
+                        self._give(audio, Entry(location, audio, _TIMIT_SPAN.sub("", text)))
+        if timed:
+            self.notes.append(f"Timed labels were not taken for texts: {some(timed)}.")
 
     def _recordings(self, locations: list[str]) -> list[SourceRecording]:
         names = recording_names(locations)

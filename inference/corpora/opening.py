@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from inference.audio.files import is_audio
 from inference.corpora.archives import unpack_zip
-from inference.corpora.files import Folder, is_audio
+from inference.corpora.files import Folder
 from inference.corpora.gathering import Gathering
 from inference.corpora.inspection import RecordingInfo, inspect_recordings
 from inference.corpora.listings import may_be_listing

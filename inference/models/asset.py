@@ -1,14 +1,13 @@
-import shutil
 from pathlib import Path
 from uuid import uuid4
 
 from django.conf import settings
-from django.core.files.storage import default_storage
 from django.db import models
 from django.urls import reverse
 
 from inference.errors import UserError
 from inference.models.shared import Shared
+from inference.stored.storage import local_path
 
 
 def _stored_name(asset: "Asset", filename: str) -> str:
@@ -40,15 +39,8 @@ class Asset(Shared):
 
     @classmethod
     def path_of(cls, kind: str, name: str) -> Path:
-        """A local copy, kept between calls because a build asks once for every stimulus."""
+        """Any copy is kept between calls, because a build asks once for every stimulus."""
         stored = cls.objects.filter(kind=kind, name=name).values_list("file", flat=True).first()
         if stored is None:
             raise UserError(f"no {kind} is named “{name}”: add it under “Adjusters and noises” in the admin")
-        path = Path(settings.HOME, "cache", stored)
-        if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft = path.with_name(uuid4().hex)
-            with default_storage.open(stored) as source, draft.open("wb") as copy:
-                shutil.copyfileobj(source, copy)
-            draft.replace(path)
-        return path
+        return local_path(stored, settings.HOME / "cache")

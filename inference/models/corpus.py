@@ -1,5 +1,7 @@
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from django.db import models
@@ -7,7 +9,7 @@ from django.urls import reverse
 
 from inference.errors import UserError
 from inference.models.shared import Shared
-from inference.stored.storage import local_copy
+from inference.stored.storage import local_copy, local_path
 
 if TYPE_CHECKING:
     from inference.audio import Audio
@@ -54,9 +56,9 @@ class Corpus(Shared):
         """This corpus as plain files, for code that knows nothing of the database."""
         from inference.corpora import SourceCorpus, SourceRecording
 
-        with ExitStack() as copies:
+        with TemporaryDirectory() as folder:
             recordings = [
-                SourceRecording(r.name, copies.enter_context(local_copy(r.file)), r.text, r.speaker)
+                SourceRecording(r.name, local_path(r.file, Path(folder)), r.text, r.speaker)
                 for r in self.recordings.all()
             ]
             yield SourceCorpus(self.name, self.language, recordings)

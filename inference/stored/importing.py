@@ -12,6 +12,7 @@ from django.db import IntegrityError, transaction
 from inference.corpora import RecordingInfo, SourceRecording, open_inspected, split_systems
 from inference.corpora.source import some
 from inference.errors import UserError
+from inference.languages import unspaced_language, writes_spaces
 from inference.models import Corpus, Recording
 from inference.progress import Progress, no_progress
 
@@ -31,6 +32,12 @@ def import_corpora(
     """As `import_corpus`, but one folder per system gives a corpus for each, named NAME/FOLDER."""
     whole = _checked(Corpus(**fields))
     with open_inspected(path, whole.language, progress) as (source, infos):
+        notes = list(source.notes)
+        written = unspaced_language(found.text for found in source.recordings)
+        if written and writes_spaces(whole.language):
+            # Scored as English, each sentence would be one long word.
+            notes.append(f"The texts are not in {whole.language}, so the corpus's language is {written}.")
+            whole.language = fields["language"] = written
         systems = split_systems(source) if split else {}
         parts = [(_system(system, fields), part) for system, part in systems.items()] or [(whole, source)]
         info_of = {found.path: info for found, info in zip(source.recordings, infos, strict=True)}
@@ -47,7 +54,7 @@ def import_corpora(
         # Deleting another corpus meanwhile may have taken a file that the two share.
         store_files(files)
     lacks = [note for part in systems.values() for note in part.notes]
-    return corpora, [*source.notes, *lacks, *_flag_notes(recordings)]
+    return corpora, [*notes, *lacks, *_flag_notes(recordings)]
 
 
 def store_files(files: dict[str, Path], progress: Progress = no_progress) -> None:

@@ -10,6 +10,8 @@ from pathlib import Path
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 
+from inference.outputs import draft_of
+
 
 class AtomicFileStorage(FileSystemStorage):
     """Saves by rename, so a killed process never leaves half a file under its final name.
@@ -21,26 +23,24 @@ class AtomicFileStorage(FileSystemStorage):
         super().__init__(allow_overwrite=True)
 
     def _save(self, name: str, content: File) -> str:
-        target = Path(self.path(name))
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".saving-") as folder:
-            draft = Path(folder, target.name)
-            with draft.open("wb") as file:
-                file.writelines(content.chunks())
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
+        with draft_of(Path(self.path(name))) as draft, draft.open("wb") as file:
+            file.writelines(content.chunks())
+            file.flush()
+            os.fsync(file.fileno())
         return name
+
+
+def local_path(name: str, folder: Path) -> Path:
+    """A path from which a stored file can be read: its own, or else that of a copy kept in `folder`."""
+    if isinstance(default_storage, FileSystemStorage):
+        return Path(default_storage.path(name))
+    if not (path := folder / name).exists():
+        with default_storage.open(name) as source, draft_of(path) as draft, draft.open("wb") as copy:
+            shutil.copyfileobj(source, copy)
+    return path
 
 
 @contextmanager
 def local_copy(name: str) -> Iterator[Path]:
-    """A path from which a stored file can be read, whichever storage holds it."""
-    if isinstance(default_storage, FileSystemStorage):
-        yield Path(default_storage.path(name))
-        return
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, Path(name).name)
-        with default_storage.open(name) as source, path.open("wb") as copy:
-            shutil.copyfileobj(source, copy)
-        yield path
+        yield local_path(name, Path(folder))

@@ -20,14 +20,16 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from inference.audio.files import is_clutter
 from inference.corpora.archives import MAX_UNPACKED_BYTES
-from inference.corpora.files import MAX_DEPTH, MAX_FILES, is_clutter, reaches_outside
+from inference.corpora.files import MAX_DEPTH, MAX_FILES, reaches_outside
 from inference.errors import UserError
 
 PIECE_BYTES = 8 * 2**20
 MAX_LISTING_BYTES = 64 * 2**20
 MAX_BYTES = MAX_UNPACKED_BYTES
 KEPT_FOR = timedelta(days=2)
+TOO_LARGE = f"An upload holds at most {MAX_BYTES // 2**30} GB and {MAX_FILES:,} files."
 INCOMPLETE = "The upload is incomplete or has expired. Choose the files again."
 
 
@@ -41,7 +43,7 @@ class Upload:
 
     def add_piece(self, number: int, piece: File) -> None:
         if piece.size > (PIECE_BYTES if number else MAX_LISTING_BYTES) or number > MAX_BYTES // PIECE_BYTES:
-            raise UserError(f"An upload holds at most {MAX_BYTES // 2**30} GB and {MAX_FILES:,} files.")
+            raise UserError(TOO_LARGE)
         default_storage.save(self._piece(number), piece)
 
     def listing(self) -> list[tuple[str, int]]:
@@ -53,7 +55,7 @@ class Upload:
         if not files or min(size for _, size in files) < 0:
             raise UserError(INCOMPLETE)
         if len(files) > MAX_FILES or sum(size for _, size in files) > MAX_BYTES:
-            raise UserError(f"An upload holds at most {MAX_BYTES // 2**30} GB and {MAX_FILES:,} files.")
+            raise UserError(TOO_LARGE)
         if bad := [path for path, _ in files if reaches_outside(path) or path.count("/") > MAX_DEPTH]:
             raise UserError.of(
                 [f"{path}: the path leads outside the upload, or is too deep." for path in bad]

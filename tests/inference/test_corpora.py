@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from inference.corpora import inspect_recording, open_corpus, open_inspected, split_systems
 from inference.errors import UserError
+from inference.stored.importing import import_corpus
 
 AUDIO = {"wavs/a.wav": "", "wavs/été.FLAC": ""}
 EXPECTED = {"a": "One, two.", "été": "Il a fermé"}
@@ -70,6 +71,8 @@ def sound(gain, kind="WAV"):
         {"prompts.txt": "a One, two.\nété  Il a fermé\n", "README.txt": "a corpus\nby us\nfor you\n"},
         {"data/text": "u1 One, two.\nété Il a fermé\n", "data/wav.scp": "u1 wavs/a.wav\nété sox x - |\n"},
         {"wavs/a.txt": "One,\r\ntwo.\r\n", "wavs/été.TXT": "Il a fermé".encode("utf-16")},
+        {"wavs/a.TXT": "0 46797 One, two.\n", "wavs/été.txt": "0 39936 Il a fermé\n"},
+        {"wavs/a.txt": "One, two.", "wavs/a.lab": "0 12 w\n12 40 ah\n", "wavs/été.txt": "Il a fermé"},
         {"txt/a.txt": "One, two.", "txt/été.lab": "Il a fermé", "settings.json": "{", "n.csv": "x,y\n1,2\n"},
     ],
 )
@@ -94,6 +97,25 @@ def test_every_layout_reads_the_same_as_a_folder_and_a_zip(tmp_path, files):
 def test_speakers_stay_text(tmp_path, files):
     assert texts(make(tmp_path, AUDIO | files), "speaker") == {"a": "007", "été": "007"}
     assert texts(tmp_path)["a"] == "Go home"
+
+
+def test_timed_labels_are_no_text_but_a_sentence_may_start_with_numbers(tmp_path):
+    files = {"a.lab": "#\n0.18 125 pau\n0.31 125 ao\n", "b.txt": "1984 12 men came", "a.wav": "", "b.avi": ""}
+    assert texts(make(tmp_path, files)) == {"a": "", "b": "1984 12 men came"}
+    with open_corpus(tmp_path) as corpus:
+        assert corpus.notes == ["Timed labels were not taken for texts: a.lab."]
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    ("text", "given", "language"),
+    [("今天天气很好", "en", "zh"), ("今日は晴れ", "en", "ja"), ("你好", "yue", "yue")],
+)
+def test_text_without_spaces_is_never_imported_as_english(tmp_path, text, given, language):
+    corpus, notes = import_corpus(
+        make(tmp_path, {"a.wav": sound(0.5), "a.txt": text}), name="c", language=given
+    )
+    assert (corpus.language, len(notes)) == (language, given != language)
 
 
 def test_librispeech(shared_data):
