@@ -7,9 +7,11 @@ from functools import cached_property
 import pandas as pd
 
 from analysis.inputs.description import Description
+from analysis.outcomes.measures import SCORES
 from analysis.outcomes.outcome import Outcome
-from analysis.outcomes.trials import SCORES, language_of, score_trials
+from analysis.outcomes.trials import language_of, score_trials
 from analysis.summaries import means, people
+from analysis.summaries.balance import balance
 from analysis.summaries.sensitivity import sensitivity
 from analysis.tasks import TRANSCRIPTION
 from inference.response_table import COLUMNS, ResponseTable
@@ -66,7 +68,7 @@ class Results:
         tables |= {name: pd.concat(found, ignore_index=True) for name, found in parts.items()}
         whole = {
             "participation": people.participation(self.fates, self.description),
-            "balance": people.balance(self.analysed),
+            "balance": balance(self.analysed),
             "stimuli": pd.DataFrame(self.description.stimuli),
         }
         return tables | {name: table for name, table in whole.items() if len(table)}

@@ -1,26 +1,21 @@
-"""A study's scoring rules, and the review of likely typos, which shows no condition and no listener."""
+"""A study's scoring rules."""
 
-import json
 import re
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from analysis.jobs import find_typos
 from analysis.models import Scoring
 from inference.admin.base import admin_page
 from inference.errors import UserError
-from inference.models import Job
-from inference.scoring import Rules, normalise
+from inference.scoring import Rules, normalise, score
 from studies.admin.base import study_view
 from studies.models import Study
 
-PROPOSALS_SHOWN = 100
 _LISTS = ("spellings", "homophones", "typos")
 
 
@@ -54,7 +49,7 @@ class RulesForm(forms.Form):
             for text, words in rules.get("keywords", {}).items()
         )
         super().__init__(data, initial=initial | {"ignored_words": ", ".join(rules.get("ignored_words", []))})
-        self.study = study
+        self.study, self.rules = study, rules
 
     def clean_keywords(self) -> dict[str, list[str]]:
         sentences = self.study.items.values_list("text", "recording__text", "recording__corpus__language")
@@ -72,11 +67,12 @@ class RulesForm(forms.Form):
                 raise forms.ValidationError(
                     f"“{line[:80]}” does not start with a sentence of this study and a bar."
                 )
-            keywords[match[0]] = _entries(words)
-            if absent := [
-                word for word in _entries(words) if normalise(word, match[1]) not in normalise(*match)
-            ]:
-                raise forms.ValidationError(f"“{absent[0]}” is not in “{match[0]}”.")
+            text, language = match
+            keywords[text] = _entries(words)
+            try:
+                score(text, "", language, Rules(keywords={text: keywords[text]}))
+            except UserError as error:
+                raise forms.ValidationError(str(error)) from error
         return keywords
 
     def clean(self) -> None:
@@ -87,9 +83,8 @@ class RulesForm(forms.Form):
             name: [_entries(line) for line in data[name].splitlines() if line.strip()] for name in _LISTS
         }
         try:
-            rules = Rules.from_dict(
-                lists | {"keywords": data["keywords"], "ignored_words": _entries(data["ignored_words"])}
-            )
+            words = {"keywords": data["keywords"], "ignored_words": _entries(data["ignored_words"])}
+            rules = Rules.from_dict(self.rules | lists | words)
         except UserError as error:
             raise forms.ValidationError(str(error)) from error
         self.rules = rules.to_dict()
@@ -113,43 +108,3 @@ def scoring_rules(request: HttpRequest, study: Study) -> HttpResponse:
         form=form,
         can_change=study.allows(request.user, "change"),
     )
-
-
-@study_view("typos/", "typos")
-def typo_review(request: HttpRequest, study: Study) -> HttpResponse:
-    if request.method == "POST":
-        if "find" in request.POST:
-            find_typos.enqueue("Find likely typos", subject=study, by=request.user, study_id=study.pk)
-        else:
-            _decide(study, request.POST)
-        return redirect(request.path)
-    scoring = Scoring.of(study)
-    waiting = _waiting(scoring)
-    context = {
-        "proposals": list(waiting.items())[:PROPOSALS_SHOWN],
-        "waiting": len(waiting),
-        "accepted": len(scoring.rules.get("typos", [])),
-        "refused": len(scoring.refused),
-        "job": Job.about(study).filter(kind__endswith=".find_typos").first(),
-        "can_change": study.allows(request.user, "change"),
-    }
-    return admin_page(request, "analysis/typos.html", "Review typos", study=study, **context)
-
-
-def _waiting(scoring: Scoring) -> dict[str, dict[str, Any]]:
-    """Keyed by the pair itself, so that a decision holds even if the list was made again meanwhile."""
-    decided = {tuple(pair) for pair in [*scoring.rules.get("typos", []), *scoring.refused]}
-    pairs = (((typo["typed"], typo["meant"]), typo) for typo in scoring.proposals)
-    return {json.dumps(pair): typo for pair, typo in pairs if pair not in decided}
-
-
-@transaction.atomic
-def _decide(study: Study, decisions: Any) -> None:
-    scoring = Scoring.objects.select_for_update().get_or_create(study=study)[0]
-    for key in _waiting(scoring):
-        if decisions.get(key) == "accept":
-            scoring.rules.setdefault("typos", []).append(json.loads(key))
-            scoring.changed_at = timezone.now()
-        elif decisions.get(key) == "refuse":
-            scoring.refused.append(json.loads(key))
-    scoring.save()

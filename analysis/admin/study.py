@@ -1,7 +1,5 @@
 """Reports and responses on a study's page."""
 
-import io
-from tempfile import TemporaryFile
 from typing import Any
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
@@ -10,10 +8,9 @@ from django.views.decorators.http import require_POST
 
 from analysis.jobs import report_study
 from analysis.models import Report
-from inference.response_table import write_responses
 from studies.admin.base import study_panel, study_view
 from studies.models import Pool, Study
-from studies.response_table import response_rows
+from studies.response_table import responses_csv
 
 
 @study_panel(30, "analysis/panel.html")
@@ -38,10 +35,7 @@ def make_report(request: HttpRequest, study: Study) -> HttpResponse:
 @study_view("responses.csv", "responses")
 def responses(request: HttpRequest, study: Study) -> FileResponse:
     pool = _pool(request.GET.get("pool"))
-    text = io.TextIOWrapper(TemporaryFile(), "utf-8", "replace", newline="")  # noqa: SIM115 (the response closes it)
-    write_responses(text, response_rows(study, pool))
-    file = text.detach()
-    file.seek(0)
+    file = responses_csv(study, pool)
     return FileResponse(file, as_attachment=True, filename=f"{study.slug}-{pool}-responses.csv")
 
 

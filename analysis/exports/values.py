@@ -1,3 +1,5 @@
+"""A table's cells, as every export writes them."""
+
 from collections.abc import Iterator
 from typing import Any
 
@@ -6,11 +8,11 @@ import pandas as pd
 
 
 def plain_rows(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
-    """Rows of plain values: None for a missing one, and 3 for 3.0."""
-    return zip(*(_plain(column) for _, column in table.items()), strict=True)
+    return zip(*(plain_values(column) for _, column in table.items()), strict=True)
 
 
-def _plain(column: pd.Series) -> list[Any]:
+def plain_values(column: pd.Series) -> list[Any]:
+    """None for a missing value, and 3 for 3.0."""
     cells = column.to_numpy(dtype=object, copy=True)
     if column.dtype.kind == "f":
         numbers = column.to_numpy()

@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
 
-from analysis.exports.values import plain_rows
+from analysis.exports.values import plain_values
 
 EXCEL_ROWS, EXCEL_CHARACTERS = 1_048_576, 32_767
 _XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
@@ -61,13 +61,14 @@ def _links(kind: str, targets: list[str]) -> str:
 def _sheet(name: str, table: pd.DataFrame) -> Iterator[str]:
     if len(table) >= EXCEL_ROWS:
         table = pd.DataFrame({"note": [f"This table has more rows than Excel holds. See tables/{name}.csv."]})
-    cell = lru_cache(maxsize=10_000, typed=True)(_cell)
+    # Most of a column's cells repeat.
+    columns = (map(lru_cache(10_000)(_cell), plain_values(column)) for _, column in table.items())
     yield f'{_XML}<worksheet {_MAIN}><sheetViews><sheetView workbookViewId="0">'
     yield '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView>'
     yield '</sheetViews><sheetFormatPr defaultColWidth="18" defaultRowHeight="15"/><sheetData>'
-    yield f'<row r="1">{"".join(map(cell, table.columns))}</row>'
-    for number, row in enumerate(plain_rows(table), 2):
-        yield f'<row r="{number}">{"".join(map(cell, row))}</row>'
+    yield f'<row r="1">{"".join(map(_cell, table.columns))}</row>'
+    for number, row in enumerate(zip(*columns, strict=True), 2):
+        yield f'<row r="{number}">{"".join(row)}</row>'
     yield "</sheetData></worksheet>"
 
 

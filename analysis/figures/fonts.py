@@ -4,8 +4,9 @@ from functools import cache
 from pathlib import Path
 
 import matplotlib
+from fontTools.subset import Options, Subsetter
 from fontTools.ttLib import TTFont
-from matplotlib.font_manager import FontEntry, fontManager
+from matplotlib.font_manager import FontEntry, findfont, fontManager
 
 from inference.outputs import draft_of
 
@@ -23,15 +24,19 @@ def cjk_font() -> str:
 
 @cache
 def text_font() -> str:
-    """matplotlib's own font less its ligature tables, whose subsetting takes longer than drawing a PDF."""
-    path = Path(matplotlib.get_cachedir(), f"listenlab-sans-{matplotlib.__version__}.ttf")
+    """The European letters and signs of matplotlib's own font. Embedding from all of it is slow."""
+    path = Path(matplotlib.get_cachedir(), f"listenlab-sans-european-{matplotlib.__version__}.ttf")
     if not path.exists():
-        with (
-            TTFont(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf")) as font,
-            draft_of(path) as draft,
-        ):
-            for table in {"GSUB", "GPOS", "GDEF", "MATH"} & set(font.keys()):
-                del font[table]
+        subsetter = Subsetter(
+            Options(layout_features=[], legacy_kern=True, hinting=False, notdef_outline=True)
+        )
+        subsetter.options.drop_tables += ["GSUB", "GPOS", "GDEF", "MATH", "FFTM"]
+        subsetter.populate(unicodes=[*range(0x20, 0x180), *range(0x391, 0x3CA), *map(ord, "–—‘’“”…−≤≥")])
+        with TTFont(findfont("DejaVu Sans")) as font, draft_of(path) as draft:
+            subsetter.subset(font)
+            # An SVG names its glyphs after their font, and the whole font may stand beside this one.
+            for record in font["name"].names:
+                record.string = record.toUnicode().replace("DejaVu", "Listenlab")
             font.save(draft)
     fontManager.ttflist.append(FontEntry(fname=str(path), name="Listenlab Sans", weight=400, size="scalable"))
     return "Listenlab Sans"

@@ -3,19 +3,15 @@
 Layout is by hand because matplotlib's own draws each figure several more times.
 """
 
-import io
-import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-import matplotlib
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 
-from analysis.figures.fonts import cjk_font, text_font
 from analysis.outcomes.cells import Key
 
 WIDTH = 7.0
@@ -64,17 +60,16 @@ def canvas(
     legend: dict[str, dict[str, Any]] | None = None,
     left: float = 0.6,
     gaps: tuple[float, float] = (0.15, 0.38),
-    width: float = WIDTH,
 ) -> tuple[Figure, list[Axes]]:
     """Panels in rows, under a legend whose entries are the properties of a line."""
     legend = legend or {}
     names = [short(name, 70) for name in legend]
-    across = max(1, int(width / (max(map(inches, names), default=0) + 0.6)))
+    across = max(1, int(WIDTH / (max(map(inches, names), default=0) + 0.6)))
     rows = -(-panels // columns)
     top, bottom = 0.3 + 0.19 * -(-len(legend) // across), 0.58
     height = top + bottom + rows * panel_height + (rows - 1) * gaps[1]
-    panel_width = (width - left - 0.15 - (columns - 1) * gaps[0]) / columns
-    figure = Figure((width, height))
+    panel_width = (WIDTH - left - 0.15 - (columns - 1) * gaps[0]) / columns
+    figure = Figure((WIDTH, height))
     axes = []
     for index in range(panels):
         row, column = divmod(index, columns)
@@ -82,7 +77,7 @@ def canvas(
             left + column * (panel_width + gaps[0]),
             height - top - panel_height - row * (panel_height + gaps[1]),
         )
-        axes.append(figure.add_axes((x / width, y / height, panel_width / width, panel_height / height)))
+        axes.append(figure.add_axes((x / WIDTH, y / height, panel_width / WIDTH, panel_height / height)))
     if legend:
         handles = [Line2D([], [], **properties) for properties in legend.values()]
         figure.legend(handles, names, loc="upper center", ncols=across, frameon=False, borderaxespad=0.1)
@@ -96,51 +91,3 @@ def name_axes(axes: Axes, x: str = "", y: str = "", title: str = "") -> None:
     axes.xaxis.set_label_coords(0.5, -0.27 / height)
     axes.yaxis.set_label_coords(-0.38 / width, 0.5)
     axes.set_title(short(title, int(width * 15)), y=1, pad=4, loc="left")
-
-
-def render(draw: Callable[[], Figure], label: str = "") -> dict[str, bytes]:
-    """The figure as SVG, PDF and PNG. `label` is stamped on it, so that it travels with the file."""
-    settings: Any = {
-        "font.family": [text_font(), cjk_font() or "sans-serif"],
-        "font.size": FONT_SIZE,
-        "axes.titlesize": FONT_SIZE,
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "axes.linewidth": 0.6,
-        "axes.axisbelow": True,
-        "axes.formatter.useoffset": False,
-        "grid.color": FAINT,
-        "grid.linewidth": 0.5,
-        "lines.linewidth": 1.2,
-        "lines.markersize": 3.5,
-        "text.parse_math": False,
-        "text.usetex": False,
-        "pdf.fonttype": 42,
-        "svg.hashsalt": "listenlab",
-        # Without a CJK font here, the reader's browser can still draw the text of the SVG.
-        "svg.fonttype": "path" if cjk_font() else "none",
-    }
-    options: dict[str, dict[str, Any]] = {
-        "svg": {"metadata": {"Date": None}, "dpi": 150},
-        "pdf": {"metadata": {"CreationDate": None}, "dpi": 200},
-        "png": {"dpi": 200, "pil_kwargs": {"compress_level": 2}},
-    }
-    files = {}
-    with matplotlib.rc_context(settings), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure = draw()
-        if label:
-            figure.text(
-                0.995,
-                0.03 / figure.get_figheight(),
-                label,
-                ha="right",
-                va="bottom",
-                size=6.5,
-                color="#8a4b00",
-            )
-        for suffix, extra in options.items():
-            buffer = io.BytesIO()
-            figure.savefig(buffer, format=suffix, **extra)
-            files[suffix] = buffer.getvalue()
-    return files

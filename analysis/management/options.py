@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from django.core.management.base import CommandParser
 
+from analysis.inputs.description import Description
+from analysis.inputs.files import read_input
 from inference.errors import UserError
+from inference.response_table import ResponseTable
 
 
 def add_table_options(parser: CommandParser) -> None:
@@ -25,7 +29,12 @@ def add_table_options(parser: CommandParser) -> None:
     )
 
 
-def column_mapping(pairs: Iterable[str]) -> dict[str, str]:
+def read_with_options(path: Path, options: dict[str, Any]) -> tuple[ResponseTable, Description]:
+    columns = _column_mapping(options["column"])
+    return read_input(path, columns, options["language"], options["description"], options["accuracy_out_of"])
+
+
+def _column_mapping(pairs: Iterable[str]) -> dict[str, str]:
     mapping = {}
     for pair in pairs:
         ours, equals, theirs = pair.partition("=")

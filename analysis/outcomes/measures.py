@@ -28,3 +28,15 @@ WORDS = Measure("words_correct_pct", "words correct", (0, 100), 1, " %")
 KEYWORDS = Measure("keywords_correct_pct", "keywords correct", (0, 100), 1, " %")
 ACCURACY = Measure("accuracy", "accuracy", (0, 100), 1, " %")
 RATING = Measure("rating", "mean rating")
+
+# Columns of trials.csv, and the attributes of a Score that fill them.
+SCORES = {
+    "wer": "wer",
+    "cer": "cer",
+    "accuracy": "accuracy",
+    "words_correct": "words_correct",
+    "words": "words",
+    "words_correct_pct": "percent_words_correct",
+    "keywords_correct_pct": "percent_keywords_correct",
+    "gave_up": "gave_up",
+}

@@ -1,6 +1,5 @@
 """One task on one scale. Outcomes are analysed apart and never pooled."""
 
-import re
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import Any, TypeVar
@@ -11,13 +10,13 @@ import pandas as pd
 from analysis.inputs.description import Description
 from analysis.outcomes.cells import Cell, make_cells, pooled, sort_into
 from analysis.outcomes.measures import Measure
+from analysis.outcomes.speeds import is_sweep, speeds_of
 from analysis.stats.curve import FEWEST_POSITIONS, Curve, fit_curve
-from analysis.summaries import individuals, likeness, means, pairings, tests
+from analysis.summaries import calibration, individuals, likeness, means, pairings, tests
 from analysis.tasks import TRANSCRIPTION, task_analysis
 
 MOST_CORPORA = 4
 T = TypeVar("T")
-_SPEED_IN_NAME = re.compile(r"(?:speed|pvoc|aix):rate=([0-9]*\.?[0-9]+)|([0-9]*\.?[0-9]+) ?[x×]")
 
 
 class Outcome:
@@ -101,20 +100,11 @@ class Outcome:
 
     @cached_property
     def speeds(self) -> dict[str, float]:
-        """From the table's column, or else the description, or else a name such as speed:rate=2 or 1.5x."""
-        names = (_SPEED_IN_NAME.fullmatch(name) for name in self.trials["condition"].unique())
-        speeds = {found[0]: float(found[1] or found[2]) for found in names if found}
-        speeds |= {name: facts.speed for name, facts in self.description.conditions.items() if facts.speed}
-        given = self.trials.groupby("condition")["speed"].mean()
-        speeds |= {str(name): speed for name, speed in given.dropna().items()}
-        return {name: round(speeds[name], 6) for name in given.index if name in speeds}
+        return speeds_of(self.trials, self.description)
 
-    @property
+    @cached_property
     def sweeps_speed(self) -> bool:
-        """Whether speed is what tells the conditions apart, as it is not among assorted degradations."""
-        distinct = len({round(speed, 2) for speed in self.speeds.values()})
-        kinds = {re.sub(r"[0-9.]+", "", name) for name, speed in self.speeds.items() if speed == 1}
-        return distinct >= 3 and len(kinds) <= 2 and 3 * distinct >= self.trials["condition"].nunique()
+        return is_sweep(self.speeds, self.trials["condition"].nunique())
 
     def mean(self, cell: Cell, measure: Measure | None = None) -> dict[str, Any]:
         return self._keep(cell, lambda: means.mean_of(cell, measure or self.primary, self.analysis))
@@ -177,7 +167,7 @@ class Outcome:
                 )
             ),
             "correlations": likeness.correlations(self),
-            "calibration": likeness.calibration(self),
+            "calibration": calibration.calibration(self),
             "agreement": individuals.agreement(self),
             "items": individuals.items(self),
             "listeners": individuals.listeners(self),

@@ -1,41 +1,28 @@
 """From a response table to scored trials, each either analysed or set aside with a reason."""
 
-import re
+from operator import attrgetter
 
 import numpy as np
 import pandas as pd
 
 from analysis.inputs.description import Description
+from analysis.outcomes.measures import SCORES
 from analysis.tasks import TRANSCRIPTION, task_analysis
 from inference.errors import UserError
+from inference.languages import unspaced_language, writes_spaces
 from inference.response_table import COLUMNS, MISSING_STATUSES, ResponseTable
-from inference.scoring import Score, score, writes_spaces
+from inference.scoring import normalise, score
 
 NO_OUTCOME = "no outcome"
-# Columns of trials.csv, and the attributes of a Score that fill them.
-SCORES = {
-    "wer": "wer",
-    "cer": "cer",
-    "accuracy": "accuracy",
-    "words_correct": "words_correct",
-    "words": "words",
-    "words_correct_pct": "percent_words_correct",
-    "keywords_correct_pct": "percent_keywords_correct",
-    "gave_up": "gave_up",
-}
 _TRANSCRIPTION_NAMES = (TRANSCRIPTION, "transcribe", "dictation")
 
 
 def language_of(table: ResponseTable, stated: str) -> str:
     """Text without spaces, scored as English, would be one long word; so that is never done."""
-    text = "".join(dict.fromkeys(table.columns.get("reference", [])))
-    kana, han = (len(re.findall(script, text)) for script in ("[\u3040-\u30ff]", "[\u3400-\u9fff]"))
-    if 2 * (kana + han) <= len(text.replace(" ", "")):
-        return stated or "en"
-    written = "ja" if 10 * kana > han else "zh"
-    if stated and writes_spaces(stated):
+    written = unspaced_language(table.columns.get("reference", []))
+    if written and stated and writes_spaces(stated):
         raise UserError(f"{table.name}: the references are not written in {stated}; use --language {written}")
-    return stated or written
+    return stated or written or "en"
 
 
 def score_trials(table: ResponseTable, description: Description) -> pd.DataFrame:
@@ -104,19 +91,16 @@ def _fill_tasks(trials: pd.DataFrame, typed: "pd.Series[bool]") -> None:
 def _score(trials: pd.DataFrame, typed: "pd.Series[bool]", description: Description) -> None:
     gave_up = trials["status"] == "not_caught"
     missing = trials["status"].isin(MISSING_STATUSES)
-    rows = trials[typed & ~missing]
+    language, rules = description.language, description.rules
+    worded = [text for text in set(trials["reference"]) if normalise(text, language, plain=rules.plain)]
+    rows = trials[typed & ~missing & trials["reference"].isin(worded)]
     answers = list(zip(rows["reference"], rows["response"].mask(gave_up, ""), strict=True))
-    scores: dict[tuple[str, str], Score | None] = {}
-    for answer in set(answers):
-        try:
-            scores[answer] = score(*answer, description.language, description.rules)
-        except UserError:  # a reference without words
-            scores[answer] = None
-    found = pd.Series([scores[answer] for answer in answers], rows.index, dtype=object).dropna()
+    scores = {answer: score(*answer, language, rules) for answer in dict.fromkeys(answers)}
+    found = pd.Series([scores[answer] for answer in answers], rows.index, dtype=object)
     trials["score"] = found
     given = trials["accuracy"].mask(gave_up & (trials["task"] == TRANSCRIPTION), 0).mask(missing)
     for column, attribute in SCORES.items():
-        trials[column] = pd.Series([getattr(one, attribute) for one in found], found.index, dtype=float)
+        trials[column] = pd.Series(map(attrgetter(attribute), found.tolist()), found.index, dtype=float)
     trials["accuracy"] = trials["accuracy"].fillna(given)
     empty = trials["score"].notna() & (trials["response"].str.strip() == "")
     trials["gave_up"] = gave_up | empty | (trials["gave_up"] == 1)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from analysis.report.parts import Fold, Part, Table, Text
 from analysis.report.wording import count, number
 from analysis.results import Results
-from analysis.summaries.people import CROSSINGS
+from analysis.summaries.balance import CROSSINGS
 
 MOST_ROWS = 60
 

@@ -25,9 +25,7 @@ from analysis.results import Results
 class Document:
     title: str
     summary: str
-    stamp: (
-        str  # says that the listeners are simulated or the speech synthetic, on everything that travels alone
-    )
+    stamp: str  # on everything that travels alone: that the listeners are simulated, or the speech synthetic
     warnings: list[str]
     findings: dict[str, list[Finding]]  # by outcome
     sections: list[Section]
@@ -61,9 +59,8 @@ def compose(results: Results) -> Document:
     sections = [
         Section(section.title, _named_apart(section.parts, taken)) for section in sections if section.parts
     ]
-    labels = ([f"{name.person}s"] if results.pool != "real" else []) + [
-        "synthetic speech"
-    ] * results.description.synthetic_speech
+    labels = [f"{name.person}s"] if results.pool != "real" else []
+    labels += ["synthetic speech"] if results.description.synthetic_speech else []
     title = results.description.title or results.table.name
     return Document(
         title,

@@ -8,6 +8,7 @@ import pandas as pd
 from analysis.outcomes.outcome import Outcome
 from analysis.report.parts import Answer, Answers, Fold, Heading, Part, Table, Text
 from analysis.report.wording import Namer, count, level, number
+from analysis.summaries import errors
 from inference.scoring import align
 
 MOST_ROWS = 500
@@ -39,10 +40,11 @@ def individual_parts(outcome: Outcome, name: Namer) -> Iterator[Part]:
         table = outcome.tables[f"{kind}s"]
         yield Fold(f"{count(len(table), kind)}, lowest first", [_table(outcome, kind, table)])
         if outcome.has_text:
+            wrong = errors.mistakes(outcome)
             folds: list[Part] = [
                 Fold(f"{row[kind]}: {level(row['mean'], outcome.primary)}", [Answers(answers)])
                 for key, row in table.head(opened).iterrows()
-                if (answers := _answers(outcome, name, kind, outcome.trials[outcome.trials[code] == key]))
+                if (answers := _answers(outcome, name, kind, wrong[wrong[code] == key]))
             ]
             key_text = Text(
                 "Struck words were said but missed; marked words were typed in their place or added.",
@@ -69,8 +71,7 @@ def _table(outcome: Outcome, kind: str, table: pd.DataFrame) -> Table:
     return Table.of(f"Scores by {kind}.", rows, note=note)
 
 
-def _answers(outcome: Outcome, name: Namer, kind: str, trials: pd.DataFrame) -> list[Answer]:
-    wrong = trials[(trials["wer"] > 0) & ~trials["gave_up"] & trials["adaptation"].isin(["", "none"])]
+def _answers(outcome: Outcome, name: Namer, kind: str, wrong: pd.DataFrame) -> list[Answer]:
     if kind == "listener":
         worst = wrong.nlargest(ANSWERS_PER_LISTENER, "wer")
         picked = list(

@@ -8,7 +8,7 @@ from analysis.exports.codebook import codebook
 from analysis.exports.latex import latex_table
 from analysis.exports.values import plain_rows
 from analysis.exports.workbook import write_workbook
-from analysis.figures.style import render
+from analysis.figures.rendering import render
 from analysis.report.document import Document, compose
 from analysis.report.page import render_page
 from analysis.report.parts import Picture, Table

@@ -2,10 +2,12 @@
 
 import unicodedata
 from collections.abc import Iterator
+from functools import partial
 
 from analysis.figures.fonts import cjk_font
 from analysis.report.wording import count, listing
 from analysis.results import Results
+from inference.scoring import normalise
 
 
 def warnings_of(results: Results) -> Iterator[str]:
@@ -35,6 +37,10 @@ def warnings_of(results: Results) -> Iterator[str]:
             f"The plan names {listing(absent)}, which no analysed answer has, so those contrasts were not "
             "tested."
         )
+    said = partial(normalise, language=description.language, plain=description.rules.plain)
+    references = set(map(said, set(results.trials["reference"]))) if description.rules.keywords else set()
+    if len(trials) and (idle := [f"“{t}”" for t in description.rules.keywords if said(t) not in references]):
+        yield f"Keywords are listed for {listing(idle, 3)}, which no trial has as its reference."
     if not cjk_font() and any("\u3040" <= letter <= "\ud7af" for name in heard for letter in name):
         yield (
             "No CJK font is installed, so the PDF and PNG figures lack those characters. Install Noto Sans "

@@ -30,10 +30,10 @@ def with_interval(value: Any, low: Any, high: Any, digits: int = 1, signed: bool
     return f"{number(value, digits, signed)} {interval(low, high, digits)}".removesuffix(f" {MISSING}")
 
 
-def ci(row: Mapping[Any, Any], digits: int, low: str = "ci_low", high: str = "ci_high") -> str:
-    if not known(row[low]):
+def ci(row: Mapping[Any, Any], digits: int) -> str:
+    if not known(row["ci_low"]):
         return "no interval"
-    return f"95 % CI {number(row[low], digits)} to {number(row[high], digits)}"
+    return f"95 % CI {number(row['ci_low'], digits)} to {number(row['ci_high'], digits)}"
 
 
 def p_value(p: Any) -> str:

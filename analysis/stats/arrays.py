@@ -29,6 +29,9 @@ def centred_within(groups: Codes, values: Floats) -> Floats:
     return values - means_by(groups, values)[groups]
 
 
+def rounding_error(values: ArrayLike) -> float:
+    return 1e-9 * max(1.0, float(np.abs(values).max()))
+
+
 def negligible(spread: float, values: ArrayLike) -> bool:
-    """Whether a spread is only the rounding error of these values."""
-    return bool(spread <= 1e-9 * max(1.0, np.abs(values).max()))
+    return bool(spread <= rounding_error(values))

@@ -8,7 +8,16 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.special import ndtri, stdtr, stdtrit
 
-from analysis.stats.arrays import Codes, Floats, centred_within, codes, means_by, negligible, sums_by
+from analysis.stats.arrays import (
+    Codes,
+    Floats,
+    centred_within,
+    codes,
+    means_by,
+    negligible,
+    rounding_error,
+    sums_by,
+)
 from analysis.stats.student import ALPHA
 
 SPLITS = 100
@@ -75,21 +84,21 @@ def split_half(values: Floats, listeners: Codes, units: Codes, within: Codes | N
     traits = values, values**2, means_by(units, values)[units]
     order = np.lexsort([sums_by(listeners, trait).round(6) for trait in traits])
     rng = np.random.default_rng(0)
-    found = []
-    for _ in range(SPLITS):
-        half = np.zeros(size)
+    halves = np.zeros((size, SPLITS))
+    for half in halves.T:
         half[order[rng.permutation(size)[: size // 2]]] = 1
-        (sum_a, n_a), (sum_b, n_b) = ((sums @ side, counts @ side) for side in (half, 1 - half))
-        both = (n_a > 0) & (n_b > 0)
-        if both.sum() < 3:
-            continue
-        groups = codes(within[both]) if within is not None else np.zeros(both.sum(), dtype=np.intp)
-        a, b = (centred_within(groups, total[both] / n[both]) for total, n in ((sum_a, n_a), (sum_b, n_b)))
-        if not negligible(min(a.std(), b.std()), values):
-            found.append(a @ b / math.sqrt((a @ a) * (b @ b)))
-    if len(found) < SPLITS / 2:
+    # From here, a row is a unit and a column a split.
+    sides = [(sums @ side, counts @ side) for side in (halves, 1 - halves)]
+    both = (sides[0][1] > 0) & (sides[1][1] > 0)
+    groups = np.zeros(len(both), dtype=np.intp) if within is None else within
+    members = coo_array((np.ones(len(groups)), (groups, np.arange(len(groups))))).tocsr()
+    means = (both * total / np.maximum(n, 1) for total, n in sides)
+    a, b = (both * (side - (members @ side / np.maximum(members @ both, 1))[groups]) for side in means)
+    shared, squares = both.sum(axis=0), np.array([(a * a).sum(axis=0), (b * b).sum(axis=0)])
+    usable = (shared >= 3) & (squares.min(axis=0) > shared * rounding_error(values) ** 2)
+    if usable.sum() < SPLITS / 2:
         return math.nan
-    r = max(float(np.mean(found)), 0.0)
+    r = max(float(((a * b).sum(axis=0)[usable] / np.sqrt(squares.prod(axis=0)[usable])).mean()), 0.0)
     return 2 * r / (1 + r)
 
 

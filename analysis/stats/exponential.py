@@ -36,9 +36,11 @@ def fit_many(positions: Floats, series: Floats, taus: Floats = TAUS) -> tuple[Fl
     shapes = np.exp((positions[0] - positions) / taus[:, None])
     centred = shapes - shapes.mean(axis=1, keepdims=True)
     norms = np.linalg.norm(centred, axis=1)
-    explained = (series - series.mean(axis=1, keepdims=True)) @ (centred / norms[:, None]).T
-    best = np.abs(explained).argmax(axis=1)
-    drop = -explained[np.arange(len(series)), best] / norms[best]
+    directions, deviations = centred / norms[:, None], series - series.mean(axis=1, keepdims=True)
+    # In batches that stay in the processor's cache.
+    batches = np.array_split(deviations, len(series) // 64 + 1)
+    best = np.concatenate([np.abs(batch @ directions.T).argmax(axis=1) for batch in batches])
+    drop = -(deviations * directions[best]).sum(axis=1) / norms[best]
     return series.mean(axis=1) + drop * shapes.mean(axis=1)[best], drop, taus[best]
 
 

@@ -63,8 +63,7 @@ def description_of(study: Study, pool: str) -> Description:
         language=language_of(study),
         plan=Plan.from_dict(study.analysis_plan),
         rules=scoring.as_rules(),
-        synthetic_speech=any(item.recording.corpus.synthetic for item in script.items.values())
-        or any(one.ready_made and one.ready_made.synthetic for one in script.conditions.values()),
+        synthetic_speech=script.is_synthetic,
         conditions={one.name: _facts(one) for one in script.conditions.values()},
         groups={
             group.name: GroupFacts(

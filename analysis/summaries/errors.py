@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from analysis.outcomes.cells import Key, sort_into
+from analysis.outcomes.cells import Key
+from analysis.outcomes.measures import SCORES
 from analysis.stats.crossed import crossed_mean
 from inference.scoring import align, corpus_error_rates, score
 
@@ -14,11 +15,6 @@ if TYPE_CHECKING:
     from analysis.outcomes.outcome import Outcome
 
 SHUFFLED_PER_CELL = 200
-_MEASURES = {
-    "accuracy": "accuracy",
-    "words_correct_pct": "percent_words_correct",
-    "keywords_correct_pct": "percent_keywords_correct",
-}
 
 
 def error_rates(outcome: "Outcome") -> pd.DataFrame:
@@ -58,19 +54,24 @@ def chance_floors(outcome: "Outcome") -> dict[Key, dict[str, float]]:
             )
             for index, shift in zip(drawn, shifts, strict=True)
         ]
-        for name, attribute in _MEASURES.items():
-            floors[cell.key][name] = float(np.mean([getattr(one, attribute) for one in scores]))
+        for name in (measure.name for measure in outcome.measures):
+            floors[cell.key][name] = float(np.mean([getattr(one, SCORES[name]) for one in scores]))
     return floors
+
+
+def mistakes(outcome: "Outcome") -> pd.DataFrame:
+    """The wrong answers of people and of unadapted models, without those that gave up."""
+    trials = outcome.trials
+    return trials[(trials["wer"] > 0) & ~trials["gave_up"] & trials["adaptation"].isin(["", "none"])]
 
 
 def confusions(outcome: "Outcome") -> pd.DataFrame:
     """How often each word was taken for another, by people and by each unadapted model."""
     language, rules = outcome.description.language, outcome.description.rules
-    unadapted = (cell for cell in outcome.cells if not cell.key.adapted)
+    unadapted = outcome.trials[outcome.trials["adaptation"].isin(["", "none"])]
     rows = []
-    for (kind, model), cells in sort_into(unadapted, lambda cell: (cell.key.kind, cell.key.model)).items():
-        trials = outcome.trials.iloc[np.concatenate([cell.rows for cell in cells])]
-        wrong = trials[(trials["wer"] > 0) & ~trials["gave_up"]]
+    for (kind, model), wrong in mistakes(outcome).groupby(["kind", "model"]):
+        trials = unadapted[unadapted["model"] == model]
         heard: Counter[str] = Counter()
         for reference, times in Counter(trials["reference"]).items():
             for word in align(reference, "", language, rules):

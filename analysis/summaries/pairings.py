@@ -56,19 +56,25 @@ def _people_and_models(people: Sequence[Cell], models: Sequence[Cell]) -> Iterat
     for person in map(pooled, merged.values()):
         matching = [model for model in heard.get(person.key.condition, []) if matches(person, model)]
         for cells in sort_into(matching, lambda cell: cell.key.who).values():
-            for name in ("block", "group"):
-                own = [cell for cell in cells if getattr(cell.key, name) == getattr(person.key, name)]
-                cells = own or cells
+            cells = [model for _, model in _most_alike([person], cells, "block", "group")]
             yield Pairing("human-vs-model", *_at_shared_positions(person, pooled(cells)))
 
 
 def _supervision(models: Sequence[Cell]) -> Iterator[Pairing]:
     for cells in sort_into(models, lambda cell: (cell.key.model, cell.key.condition)).values():
         sides = sort_into(cells, lambda cell: cell.key.adaptation)
-        pairs = list(product(sides.get("supervised", []), sides.get("self", [])))
-        for name in ("block", "selection", "recipe"):
-            pairs = [(a, b) for a, b in pairs if getattr(a.key, name) == getattr(b.key, name)] or pairs
+        pairs = _most_alike(
+            sides.get("supervised", []), sides.get("self", []), "block", "selection", "recipe"
+        )
         yield from (Pairing("supervision", *_at_shared_positions(a, b)) for a, b in pairs)
+
+
+def _most_alike(first: list[Cell], second: list[Cell], *names: str) -> list[tuple[Cell, Cell]]:
+    """The pairs that agree in each of `names` in turn, wherever any do."""
+    pairs = list(product(first, second))
+    for name in names:
+        pairs = [(a, b) for a, b in pairs if getattr(a.key, name) == getattr(b.key, name)] or pairs
+    return pairs
 
 
 def _at_shared_positions(a: Cell, b: Cell) -> tuple[Cell, Cell]:
@@ -82,9 +88,8 @@ def _at_shared_positions(a: Cell, b: Cell) -> tuple[Cell, Cell]:
 def _planned(people: Sequence[Cell], contrasts: Sequence[tuple[str, str]]) -> Iterator[Pairing]:
     by_condition = sort_into(people, lambda cell: cell.key.condition)
     for first, second in contrasts:
-        pairs = list(product(by_condition.get(first, []), by_condition.get(second, [])))
-        for name in ("feedback", "group", "block"):
-            pairs = [(a, b) for a, b in pairs if getattr(a.key, name) == getattr(b.key, name)] or pairs
+        sides = by_condition.get(first, []), by_condition.get(second, [])
+        pairs = _most_alike(*sides, "feedback", "group", "block")
         yield from (Pairing("conditions", a, b) for a, b in pairs)
 
 

@@ -1,7 +1,6 @@
-"""participation.csv and balance.csv: who took part, who left, and whether the design came out even."""
+"""participation.csv: who took part, and who left."""
 
 import math
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +17,6 @@ _BY_REASON: dict[str, str] = {
     SetAside.EXCLUDED: "excluded",
     SetAside.SECOND_FINISHER: "second_finisher",
 }
-CROSSINGS = (("item", "position"), ("item", "condition"), ("condition", "position"))
 
 
 def reason_kind(reason: str) -> str:
@@ -76,24 +74,3 @@ def drop_out_p(table: pd.DataFrame, draws: int = 10_000) -> float:
     drawn = np.random.default_rng(0).multivariate_hypergeometric(started, left.sum(), draws)
     observed, null = (((counts - expected) ** 2 / expected).sum(axis=-1) for counts in (left, drawn))
     return float((1 + (null >= observed - 1e-9).sum()) / (1 + draws))
-
-
-def balance(analysed: pd.DataFrame) -> pd.DataFrame:
-    """For each block of each group, the fewest and the most trials in which two things meet."""
-    people = analysed[analysed["kind"] == "human"].assign(item=lambda trials: trials["item_code"])
-    rows = []
-    for (group, block, task), trials in people.groupby(["group", "block", "task"], sort=False):
-        row: dict[str, Any] = {"group": group, "block": block, "task": task, "n": len(trials)}
-        row |= {"listeners": trials["unit"].nunique(), "items": trials["item"].nunique()}
-        spreads = []
-        for first, second in CROSSINGS:
-            levels = trials[first].nunique(), trials[second].nunique()
-            if min(levels) > 1:
-                counts = trials.groupby([first, second]).size()
-                fewest = counts.min() if len(counts) == math.prod(levels) else 0
-                row |= {f"{first}_{second}_min": fewest, f"{first}_{second}_max": counts.max()}
-                spreads.append(counts.max() - fewest)
-        row["repeats"] = int(trials.duplicated(["unit", "condition", "item"]).sum())
-        row["balanced"] = not any(spreads) if spreads else None
-        rows.append((natural(str(group)), trials["trial"].fillna(0).min(), row))
-    return pd.DataFrame([row for *_, row in sorted(rows, key=lambda entry: entry[:2])])

@@ -21,18 +21,8 @@ CROSSED = "listeners and items random"
 COLUMNS = [
     *("comparison", "feedback", "condition", "condition_b", "position", "estimate", "ci_low", "ci_high"),
     *("t", "df", "p", "p_fdr", "family", "model", "adaptation", "recipe", "selection"),
-    *(
-        "group",
-        "group_b",
-        "block",
-        "block_b",
-        "n",
-        "n_b",
-        "items",
-        "effect_size",
-        "effect_low",
-        "effect_high",
-    ),
+    *("group", "group_b", "block", "block_b", "n", "n_b", "items"),
+    *("effect_size", "effect_low", "effect_high"),
     *("margin", "p_tost", "p_tost_fdr", "method", "note", "pairing"),
 ]
 

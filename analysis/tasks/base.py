@@ -16,6 +16,7 @@ class TaskAnalysis:
     """The analysis of a numeric rating: means, comparisons and agreement. Subclasses change or add to it."""
 
     title = "Ratings"
+    measure = RATING  # ratings that leave its scale are analysed as plain numbers
     adapts = False  # whether scores are followed over positions, with curves and tests at each
     compares_conditions = True  # False where a condition is already a comparison
     scores_items = True  # False where a score says nothing of its item
@@ -26,7 +27,7 @@ class TaskAnalysis:
 
     def measures(self, trials: pd.DataFrame, description: Description) -> list[Measure]:
         """The primary measure comes first."""
-        return [RATING]
+        return [self.measure if trials["rating"].between(*self.measure.limits).all() else RATING]
 
     def interval(self, cell: Cell, estimate: Estimate) -> tuple[float, float]:
         """Of a cell's mean."""

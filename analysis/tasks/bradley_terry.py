@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit
 
-from analysis.stats.arrays import Floats, codes
+from analysis.stats.arrays import Floats, codes, sums_by
 
 REPLICATES = 1000
 # Added to each side of every pair that met, so that a system that never loses has a finite strength.
@@ -29,7 +29,7 @@ def strengths(wins: Floats) -> Floats:
 
 
 def preference_scale(trials: pd.DataFrame, seed: int) -> pd.DataFrame:
-    """From the columns system, versus, rating, unit and item_code. Empty unless pairs link three or more."""
+    """From scored trials with a column `system`. Empty unless the pairs link three or more systems."""
     (first, second), names = _coded(trials)
     size, share = len(names), trials["rating"].to_numpy() / 100
 
@@ -42,7 +42,11 @@ def preference_scale(trials: pd.DataFrame, seed: int) -> pd.DataFrame:
     if size < 3 or connected_components(prior)[0] > 1:
         return pd.DataFrame()
     random = np.random.default_rng(seed)
-    factors = codes(trials["unit"].to_numpy()), codes(trials["item_code"].to_numpy())
+    # Ordered by their data, so that neither listeners' names nor the order of rows changes the draw.
+    items = trials.groupby(["item", "item_code"]).ngroup().to_numpy()
+    listeners = codes(trials["unit"].to_numpy())
+    traits = sums_by(listeners, np.sin(1 + items * size**2 + first * size + second) * (1 + share))
+    factors = np.argsort(np.argsort(traits.round(9)))[listeners], items
 
     def resampled(factor: np.ndarray) -> np.ndarray:
         levels = factor.max() + 1

@@ -2,26 +2,18 @@
 
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
-from analysis.inputs.description import Description
-from analysis.outcomes.measures import RATING, Measure
+from analysis.outcomes.measures import Measure
 from analysis.tasks.base import TaskAnalysis
 from analysis.tasks.versus import Versus
 
 if TYPE_CHECKING:
     from analysis.outcomes.outcome import Outcome
 
-CMOS = Measure("rating", "mean comparison score", (-3, 3))
-DMOS = Measure("rating", "mean degradation score", (1, 5))
-
 
 class Comparison(Versus):
     title = "Comparison scores"
+    measure = Measure("rating", "mean comparison score", (-3, 3))
     neutral = 0
-
-    def measures(self, trials: pd.DataFrame, description: Description) -> list[Measure]:
-        return [CMOS if trials["rating"].between(*CMOS.limits).all() else RATING]
 
     def verdict(self, row: dict[Any, Any]) -> str:
         return f"{'Better' if row['mean'] > 0 else 'Worse'} than {row['versus'] or 'the reference'}"
@@ -37,12 +29,10 @@ class Comparison(Versus):
 
 class Degradation(TaskAnalysis):
     title = "Degradation scores"
-
-    def measures(self, trials: pd.DataFrame, description: Description) -> list[Measure]:
-        return [DMOS if trials["rating"].between(*DMOS.limits).all() else RATING]
+    measure = Measure("rating", "mean degradation score", (1, 5))
 
     def methods(self, outcome: "Outcome") -> str:
-        if outcome.primary != DMOS:
+        if outcome.primary != self.measure:
             return ""
         return (
             "Listeners heard the reference and then the condition, and rated the degradation from "

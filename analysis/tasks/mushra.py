@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.figures.tasks import box_figure
-from analysis.inputs.description import Description
 from analysis.outcomes.cells import Cell
-from analysis.outcomes.measures import RATING, Measure
+from analysis.outcomes.measures import Measure
 from analysis.report.parts import Part, Picture, Table
 from analysis.report.wording import count, number
 from analysis.tasks.base import TaskAnalysis
@@ -18,7 +17,6 @@ from inference.response_table import SetAside
 if TYPE_CHECKING:
     from analysis.outcomes.outcome import Outcome
 
-GRADE = Measure("rating", "MUSHRA score", (0, 100), 1)
 LIMIT, MOST_ITEMS, MOST_LISTENERS = 90, 0.15, 0.25
 MISSED_REFERENCE = "rated the hidden reference below 90 in more than 15 % of items"
 MISSED_ANCHOR = "rated the mid anchor above 90 in more than 15 % of items"
@@ -26,6 +24,7 @@ MISSED_ANCHOR = "rated the mid anchor above 90 in more than 15 % of items"
 
 class Mushra(TaskAnalysis):
     title = "MUSHRA scores"
+    measure = Measure("rating", "MUSHRA score", (0, 100), 1)
 
     def screen(self, trials: pd.DataFrame) -> "pd.Series[str]":
         references, anchors = (trials[_roles(trials) == role] for role in ("reference", "mid_anchor"))
@@ -40,9 +39,6 @@ class Mushra(TaskAnalysis):
             shares = missed.groupby(trials["unit"].loc[missed.index]).mean()
             reasons |= dict.fromkeys(shares.index[shares > MOST_ITEMS], f"{SetAside.EXCLUDED}: {reason}")
         return trials["unit"].map(reasons).dropna().astype(object)
-
-    def measures(self, trials: pd.DataFrame, description: Description) -> list[Measure]:
-        return [GRADE if trials["rating"].between(*GRADE.limits).all() else RATING]
 
     def tables(self, outcome: "Outcome") -> dict[str, pd.DataFrame]:
         return {"quartiles": pd.DataFrame([_quartiles(outcome, cell) for cell in outcome.cells])}

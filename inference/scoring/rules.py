@@ -35,6 +35,8 @@ class Rules:
                     need = "what was typed and what was meant" if name == "typos" else "two or more forms"
                     raise UserError(f"Scoring rules, {name}: {list(group)} needs {need}.")
             object.__setattr__(self, name, groups)
+        if not isinstance(self.plain, bool):
+            raise UserError("Scoring rules, plain: give true or false, without quotes.")
         if not isinstance(self.keywords, Mapping):
             raise UserError("Scoring rules, keywords: give each reference text with its list of keywords.")
         keywords = {str(text): _texts(words, "keywords") for text, words in self.keywords.items()}

@@ -1,6 +1,7 @@
 """`listenlab analyze`, from a file to the report's folder."""
 
 import json
+import re
 import shutil
 from zipfile import ZipFile
 
@@ -9,6 +10,9 @@ import openpyxl
 import pytest
 from django.core.management import CommandError, call_command
 
+from analysis.exports.latex import latex_table
+from analysis.report.parts import Table
+from inference.errors import UserError
 from inference.response_table import read_responses, write_responses
 from tests.analysis.simulated import adaptation_study
 
@@ -133,6 +137,23 @@ def test_a_table_as_a_european_spreadsheet_saves_it(tmp_path):
     (tmp_path / "t.csv").write_text(text, "cp1252")
     columns = read_responses(tmp_path / "t.csv").columns
     assert list(columns.values()) == [["007", "7"], ["Gerät"] * 2, ["s"] * 2, [85.5, None], ["yes", "no"]]
+
+
+def test_proportions_are_percentages_also_beside_typed_answers(tmp_path):
+    (tmp_path / "t.csv").write_text(
+        "listener,condition,item,reference,response,accuracy\na,c,s,hi,hi,\nb,c,s,,,0.8"
+    )
+    assert read_responses(tmp_path / "t.csv", accuracy_out_of=1).columns["accuracy"] == [None, 80]
+    with pytest.raises(UserError, match="proportions or percentages"):
+        read_responses(tmp_path / "t.csv")
+
+
+def test_a_wide_latex_table_shares_out_the_line_and_keeps_its_intervals_whole():
+    rows = [{"Who": "facebook/wav2vec2-base-960h " * 4, "Gain": "1.0 [−2.5, 4.5]"}]
+    latex = latex_table(Table.of("Gains.", rows, "gains"))
+    assert sum(map(float, re.findall(r"dimexpr([0-9.]+)", latex))) == pytest.approx(0.999, abs=0.001)
+    assert r"facebook/\allowbreak{}wav2vec2" in latex
+    assert "1.0 {[}$-$2.5,~4.5{]}" in latex
 
 
 def test_real_ratings_get_intervals_about_twice_as_wide_as_the_naive_ones(shared_data, run_analyze):

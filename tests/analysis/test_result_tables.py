@@ -194,6 +194,23 @@ def test_chinese_is_scored_by_character_and_never_as_english(analyse):
         analyse(rows, language="en")
 
 
+def test_thai_is_scored_by_character_too(analyse):
+    results = analyse([trial("a", "s", reference="แมวกินปลา", response="แมวกิน")])
+    assert (results.description.language, results.tables["trials"]["words"][0]) == ("th", 9)
+
+
+def test_a_mistaken_keyword_is_named_and_costs_no_trials(analyse, prose):
+    rows = [
+        trial("a", "s", reference="the catalogue", response="the"),
+        trial("a", "t", reference="…", response=""),
+    ]
+    with pytest.raises(UserError, match="keyword 'cat' is not in"):
+        analyse(rows, rules={"keywords": {"the catalogue": ["cat"]}})
+    results = analyse(rows, rules={"keywords": {"the catalog": ["catalog"]}})
+    assert "Keywords are listed for “the catalog”, which no trial has" in prose(results)
+    assert results.tables["set-aside"]["item"].tolist() == ["t"]
+
+
 def test_rules_change_scores_and_not_the_raw_text(analyse, prose):
     rules = {"homophones": [["their", "there"]], "ignored_words": ["the"]}
     rows = [trial("a", "s", reference="the dog is there", response="a dog is their")]

@@ -12,7 +12,7 @@ from django.test import Client
 from django.urls import reverse
 
 from analysis.jobs import report_study, study_results
-from analysis.models import Report
+from analysis.models import Report, Scoring
 from inference.jobs import run_queued
 from studies.visits.withdrawal import withdraw
 from tests.factories import Visitor, make_study
@@ -116,11 +116,14 @@ def test_typo_review_is_blind_and_changes_scores_but_no_answer(study, member):
 
 def test_keywords_must_belong_to_a_sentence_of_the_study(study, member):
     owner, sentence = member("o", study.owners), study.items.first().text
-    assert "is not in" in owner.post(url(study, "scoring"), {"keywords": f"{sentence} | zebra"}).text
+    Scoring.objects.create(study=study, rules={"plain": True, "ignored_words": ["the"]})
+    for absent in ("zebra", "bar"):
+        assert "is not in" in owner.post(url(study, "scoring"), {"keywords": f"{sentence} | {absent}"}).text
     owner.post(
         url(study, "scoring"), {"keywords": f"{sentence.upper()} | cat, barn", "spellings": "old, olde"}
     )
-    assert study.scoring.rules == {"spellings": [["old", "olde"]], "keywords": {sentence: ["cat", "barn"]}}
+    typed = {"spellings": [["old", "olde"]], "keywords": {sentence: ["cat", "barn"]}}
+    assert Scoring.of(study).rules == typed | {"plain": True}
 
 
 def test_an_upload_is_mapped_reported_and_private(member):

@@ -9,6 +9,7 @@ from analysis.exports.codebook import codebook
 from analysis.jobs import study_results
 from analysis.report.publish import write_report
 from analysis.results import Results
+from analysis.study.question import design_question
 from analysis.tasks.bradley_terry import strengths
 from analysis.tasks.mushra import MISSED_ANCHOR, MISSED_REFERENCE, hinges
 from inference.response_table import from_rows
@@ -145,6 +146,24 @@ def test_quartiles_are_the_medians_of_each_half():
 def test_bradley_terry_recovers_exact_strengths():
     true = np.array([3.0, 0.5, -1, -2.5])
     assert strengths(100 * expit(true[:, None] - true) * (1 - np.eye(4))) == pytest.approx(true)
+
+
+def test_the_order_of_rows_does_not_change_the_preference_scale():
+    rng = np.random.default_rng(0)
+    rows = [
+        {"listener": who, "item": what, "condition": f"{a} over {b}", "versus": b, "task": "ab"}
+        | {"rating": rng.choice([0, 100])}
+        for who, what in np.ndindex(6, 5)
+        for a, b in ("ab", "bc", "ac")
+    ]
+    first, second = (Results(from_rows(order)).tables["preference-scale"] for order in (rows, rows[::-1]))
+    assert first["ci_low"].tolist() == pytest.approx(second["ci_low"].tolist())
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(("task", "trials"), [("mushra", 6), ("ccr", 3)])
+def test_the_planner_counts_the_trials_that_hold_each_condition(task, trials):
+    assert design_question(make_task_study(task, SYSTEMS, trials=6))["trials"] == trials
 
 
 def test_a_unanimous_preference_has_an_exact_interval_and_test():

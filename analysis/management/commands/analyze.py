@@ -1,21 +1,24 @@
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.core.management.base import CommandParser
 
 from analysis.inputs.plan import PRIMARY_MEASURES, VARIANCE_RULES, Plan
-from analysis.management.options import add_table_options, column_mapping
-from inference.command import Command as Base
+from analysis.management.base import ReportCommand
+from analysis.management.options import add_table_options, read_with_options
 from inference.errors import UserError
 
+if TYPE_CHECKING:
+    from analysis.results import Results
 
-class Command(Base):
+
+class Command(ReportCommand):
     help = "Write a report from any response table: CSV, TSV, XLSX, JSON, or a report's bundle.zip."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("table", type=Path, metavar="TABLE")
-        parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the report's folder")
+        super().add_arguments(parser)
         add_table_options(parser)
         parser.add_argument("--title", help="the report's title (default: the file's name)")
         plan = parser.add_argument_group("analysis plan")
@@ -34,17 +37,9 @@ class Command(Base):
         )
         plan.add_argument("--seed", type=int, help="of the bootstrap (default: 0)")
 
-    def run(self, **options: Any) -> None:
-        from analysis.inputs.files import read_input
-
+    def results(self, options: dict[str, Any]) -> "Results":
         path, out = options["table"], options["out"]
-        table, description = read_input(
-            path,
-            column_mapping(options["column"]),
-            options["language"],
-            options["description"],
-            options["accuracy_out_of"],
-        )
+        table, description = read_with_options(path, options)
         planned = description.plan.to_dict()
         plan = Plan.from_dict(
             planned | {name: options[name] for name in planned if options[name] is not None}
@@ -57,9 +52,6 @@ class Command(Base):
         ):
             raise UserError(f"{path.name}: the report could overwrite this file; choose another --out")
 
-        from analysis.report.publish import write_report
         from analysis.results import Results
 
-        results = Results(table, replace(description, plan=plan, title=options["title"] or description.title))
-        document = write_report(results, out)
-        self.stdout.write("\n".join([*document.warnings, document.summary, f"Wrote {out / 'report.html'}"]))
+        return Results(table, replace(description, plan=plan, title=options["title"] or description.title))

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from analysis.jobs import study_results
-from analysis.management.options import add_table_options, column_mapping
+from analysis.management.options import add_table_options, read_with_options
 from analysis.power.question import QUESTION
 from analysis.study.question import design_question
 from inference.command import Command as Base
@@ -36,7 +36,6 @@ class Command(Base):
         parser.add_argument("--json", action="store_true", help="print JSON")
 
     def run(self, **options: Any) -> None:
-        from analysis.inputs.files import read_input
         from analysis.power.planning import answer
         from analysis.results import Results
 
@@ -44,8 +43,7 @@ class Command(Base):
         question |= {param.name: options[param.name] for param in QUESTION if options[param.name] is not None}
         pilot = None
         if options["pilot"] and Path(options["pilot"]).suffix:
-            reading = options["language"], options["description"], options["accuracy_out_of"]
-            pilot = Results(*read_input(Path(options["pilot"]), column_mapping(options["column"]), *reading))
+            pilot = Results(*read_with_options(Path(options["pilot"]), options))
         elif options["pilot"]:
             pilot = study_results(_study(options["pilot"]), Pool.REAL)
         found = answer(question, pilot)
