@@ -21,7 +21,7 @@ TableRow = dict[str, Any]
 
 def response_rows(study: Study, pool: str = Pool.REAL) -> Iterator[TableRow]:
     """Every row. `set_aside` holds the reason why one is not analysed, or is empty."""
-    if study.build_id and not Design(study).is_built:
+    if Design(study).is_stale:
         raise UserError(
             f"The design of “{study.slug}” has changed since it was built, so the answers and transcripts "
             "from before no longer fit it. Build it again."

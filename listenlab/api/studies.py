@@ -11,7 +11,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from analysis.jobs import report_study
+from analysis.jobs import start_report
 from listenlab.api.base import MemberViewSet, Problems
 from listenlab.api.reports import JobSerializer
 from listenlab.api.study_serializers import NewStudy, PoolChoice, StudySerializer
@@ -121,8 +121,7 @@ class Studies(MemberViewSet):
     @action(detail=True, methods=["post"])
     def report(self, request: Request, slug: str) -> Response:
         study, pool = self.require_change(self.get_object()), _valid(PoolChoice, request.data)["pool"]
-        job = report_study.enqueue("Report", subject=study, by=request.user, study_id=study.pk, pool=pool)
-        return Response(JobSerializer(job).data, status=202)
+        return Response(JobSerializer(start_report(study, pool, request.user)).data, status=202)
 
     def _described(self, study: Study, status: int = 200) -> Response:
         return Response(self.get_serializer(self.get_queryset().get(pk=study.pk)).data, status=status)

@@ -23,8 +23,8 @@ def design_errors(design: Design) -> list[str]:
     errors += _condition_errors(design)
     for group in design.groups:
         errors += [f"Group “{group}”: {error}" for error in _group_errors(design, group)]
-    missing = [f"{item} in “{c}”" for item, c in design.clips_needed if design.source(item, c) is None]
-    if missing:
+    needed = design.clips_needed if any(c.ready_made_id for c in design.conditions.values()) else []
+    if missing := [f"{item} in “{c}”" for item, c in needed if design.source(item, c) is None]:
         errors.append(f"Ready-made audio is missing for {some(missing)}.")
     return errors
 
@@ -103,7 +103,7 @@ def _block_errors(design: Design, block: Block) -> Iterator[str]:
     if block.kind.uses_text and not block.catch:
         if block.crossed and len(plan.cells) > 1:
             yield "repeats sentences, which a listener would then know."
-        if blank := [str(item) for item in design.items_of(block) if not design.words(item.recording)]:
+        if blank := [str(item) for item in design.items_of(block) if not design.words[item.pk]]:
             yield f"needs the text of {some(blank)}."
     elif block.feedback and not block.catch:
         yield "gives feedback, which only transcription has."

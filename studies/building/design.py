@@ -3,7 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
@@ -19,7 +19,6 @@ from studies.ordering import BlockPlan, arrival_order, plan_group
 @dataclass
 class Design:
     study: Study
-    _words: dict[int, str] = field(default_factory=dict)
 
     @cached_property
     def items(self) -> list[Item]:
@@ -70,11 +69,12 @@ class Design:
         cells = block.kind.cells(self.conditions_of(block))
         return BlockPlan(block.pk, block.trials, items, cells, block.crossed, bool(block.catch))
 
-    def words(self, recording: Recording) -> str:
-        """Its text as it is scored."""
-        if recording.pk not in self._words:
-            self._words[recording.pk] = normalise(recording.text, recording.corpus.language)
-        return self._words[recording.pk]
+    @cached_property
+    def words(self) -> dict[int, str]:
+        """Each sentence's text, without case or punctuation."""
+        return {
+            i.pk: normalise(i.recording.text, i.recording.corpus.language, plain=True) for i in self.items
+        }
 
     def source(self, item: Item, condition: Condition | None) -> Recording | None:
         """The recording that the condition's steps start from; None if its corpus lacks this one."""
@@ -84,10 +84,7 @@ class Design:
 
     @cached_property
     def _ready_made(self) -> dict[tuple[int, str], Recording]:
-        return {
-            (recording.corpus_id, recording.name): recording
-            for recording in self.namesakes.prefetch_related("corpus")
-        }
+        return {(recording.corpus_id, recording.name): recording for recording in self.namesakes}
 
     @property
     def namesakes(self) -> QuerySet[Recording]:
@@ -139,3 +136,8 @@ class Design:
     @property
     def is_built(self) -> bool:
         return self.study.is_frozen or self.study.built_digest == self.digest
+
+    @property
+    def is_stale(self) -> bool:
+        """Edited since its build, so that its stored trials and answers no longer fit it."""
+        return self.study.build_id is not None and not self.is_built

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from inference.corpora.source import some
+from inference.models import Recording
+from inference.scoring import normalise
 from studies.building.design import Design
 from studies.models import Block
 from studies.ordering.orders import rows_in_square
@@ -37,22 +39,23 @@ def _repeated_texts(design: Design) -> Iterator[str]:
     for group in design.groups:
         blocks = [block for block in design.typed if block.group_id == group.pk]
         items = {item.pk: item for block in blocks for item in design.items_of(block)}.values()
-        uses = Counter(design.words(item.recording) for item in items)
-        if repeated := [str(item) for item in items if uses[design.words(item.recording)] > 1]:
+        uses = Counter(design.words[item.pk] for item in items)
+        if repeated := [str(item) for item in items if uses[design.words[item.pk]] > 1]:
             yield f"Recordings share their text, so a listener may know it the second time: {some(repeated)}."
 
 
 def _other_texts(design: Design) -> Iterator[str]:
     for block in design.typed:
         for condition in (c for c in design.conditions_of(block) if c.ready_made_id):
-            differing = [
-                str(item)
-                for item in design.items_of(block)
-                if (heard := design.source(item, condition)) and not heard.text_is_draft
-                if design.words(heard) not in ("", design.words(item.recording))
-            ]
-            if differing:
+            items = design.items_of(block)
+            if differing := [str(i) for i in items if _differs(i.recording, design.source(i, condition))]:
                 yield (
                     f"“{condition.ready_made}” has another text for {some(differing)}. Answers in "
                     f"“{condition}” are scored against the study's own."
                 )
+
+
+def _differs(own: Recording, heard: Recording | None) -> bool:
+    if heard is None or heard.text_is_draft or heard.text in ("", own.text):
+        return False
+    return normalise(heard.text, own.corpus.language) != normalise(own.text, own.corpus.language)

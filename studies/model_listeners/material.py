@@ -29,6 +29,8 @@ def degraded_blocks(design: Design) -> Iterator[tuple[Block, Condition]]:
 def study_material(study: Study, plan: Plan) -> Material:
     """The test sentences are the very files that people hear; training sentences are made alike."""
     design = Design(study)
+    if design.is_stale:
+        raise UserError("The design has changed since it was built. Build it again.")
     names = table_names(design.items)
     conditions = {c.name: c for c in design.conditions.values() if c.name in plan.conditions}
     served = Clip.objects.filter(condition__in=conditions.values()).select_related("rendition", "condition")

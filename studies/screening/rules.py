@@ -6,7 +6,7 @@ from statistics import median, pvariance
 
 from inference.response_table.columns import MISSING_STATUSES
 from inference.scoring import score
-from studies.models import Override, Participant, Response, Study
+from studies.models import Participant, Response, Study
 from studies.screening.catch_trials import catch_results
 from studies.visits.script import Script, script_of
 
@@ -44,7 +44,8 @@ def apply_rules(participant: Participant) -> None:
             "a trap item failed" if catches.traps_failed else "a clip not played to its end"
         )
         participant.save(update_fields=["withheld"])
-    if reasons and not participant.overrides.filter(action=Override.Action.EXCLUDE).exists():
+    # A researcher's exclusion during the visit keeps its own reason.
+    if reasons and Participant.objects.filter(pk=participant.pk, exclusion="").exists():
         participant.exclude("; ".join(reasons))
 
 

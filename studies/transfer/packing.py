@@ -56,6 +56,7 @@ def archive_of(study: Study, with_data: bool = False, with_codes: bool = True) -
 def _members(study: Study, with_data: bool, with_codes: bool) -> Iterator[Member]:
     # Only what the study uses: its members need not be members of its corpora.
     design = Design(study)
+    with_data = with_data and not design.is_stale
     recordings = Recording.objects.filter(pk__in=study.items.values("recording")) | design.namesakes
     corpora: list[dict[str, Any]] = [
         {name: getattr(corpus, name) for name in CORPUS_FIELDS}

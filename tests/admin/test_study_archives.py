@@ -149,3 +149,11 @@ def test_a_damaged_archive_imports_nothing(study, researcher, tmp_path):
         Response.objects.count(),
     )
     assert default_storage.open(served.removeprefix("files/")).read() == sound[served]
+
+
+def test_a_draft_that_was_edited_after_its_build_is_archived_as_it_now_stands(tmp_path):
+    study = make_study(state="built", steps=("", "reverse"))
+    study.conditions.get(name="c2").delete()
+    (tmp_path / "draft.zip").write_bytes(zipped(members(study)))
+    copy, _ = study_from_archive(tmp_path / "draft.zip", slug="copy")
+    assert ([str(c) for c in copy.conditions.all()], copy.items.count(), copy.build_id) == (["c1"], 4, None)

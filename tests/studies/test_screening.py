@@ -166,3 +166,16 @@ def test_a_clip_that_failed_to_load_costs_no_payment():
     visitor.send({"type": "answer", "trial": 1, "answer": None, "playback_failed": True})
     visitor.answer()
     assert visitor.participant.is_approved
+
+
+@pytest.mark.parametrize(
+    ("actions", "reason"),
+    [(["exclude"], "by the researcher: why"), (["exclude", "include"], "median response time below 500 ms")],
+)
+def test_the_rules_still_apply_to_someone_put_back_during_the_visit(researcher, actions, reason):
+    visitor = Visitor(screened(min_response_ms=500)).start()
+    visitor.answer(response_ms=1)
+    for action in actions:
+        override(visitor.participant, action, "why", researcher)
+    visitor.answer(response_ms=1)
+    assert visitor.participant.exclusion == reason
