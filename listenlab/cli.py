@@ -1,5 +1,7 @@
 """The `listenlab` command. It lists the commands without loading Django, so help is instant."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -33,6 +35,7 @@ Work with speech
 
 All state lives in the folder named by LISTENLAB_HOME.\
 """
+SERVERS = ("demo", "serve", "worker")
 
 
 def main() -> None:
@@ -42,6 +45,10 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "listenlab.settings"
     # A spinning OpenMP thread starves its sibling whenever anything else needs a core.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    if sys.argv[1] not in SERVERS:
+        # Searching the imported modules for garbage, as they load and at exit, took 30 % of a short command.
+        gc.set_threshold(2000, 10, 100)
+        atexit.register(gc.freeze)
     from django.core.management import execute_from_command_line
 
     try:
