@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.db import DatabaseError
 from django.utils import timezone
 
 from analysis.inputs.plan import Plan
 from analysis.models import Report, Scoring
 from inference.jobs import job_kind
+from inference.models import Job
 from inference.progress import Progress
 from inference.scoring import propose_typos
 from inference.stored.storage import local_copy
@@ -46,6 +48,11 @@ def upload_results(report: Report) -> "Results":
     return Results(table, replace(description, title=report.title, plan=plan))
 
 
+def start_report(study: Study, pool: str, by: Any) -> Job:
+    title = "Report" if pool == Pool.REAL else f"Report on {pool} listeners"
+    return report_study.enqueue(title, subject=study, by=by, study_id=study.pk, pool=pool)
+
+
 @job_kind("quick")
 def report_study(progress: Progress, study_id: int, pool: str = "real") -> int:
     """Returns the report's id."""
@@ -54,7 +61,6 @@ def report_study(progress: Progress, study_id: int, pool: str = "real") -> int:
     withdrawn = study.participants.filter(pool=pool, stage=Participant.Stage.WITHDRAWN)
     before = withdrawn.count()
     _store(report, study_results(study, pool), progress)
-    report.save()
     # Someone who withdrew while it was being made is in it, and their withdrawal found nothing to delete.
     if withdrawn.count() != before:
         report.delete()
@@ -68,7 +74,6 @@ def report_study(progress: Progress, study_id: int, pool: str = "real") -> int:
 def report_upload(progress: Progress, report_id: int) -> None:
     report = Report.objects.get(pk=report_id)
     _store(report, upload_results(report), progress)
-    report.save(update_fields=["summary", "made_at"])
 
 
 def _store(report: Report, results: "Results", progress: Progress) -> None:
@@ -82,6 +87,12 @@ def _store(report: Report, results: "Results", progress: Progress) -> None:
             with (folder / name).open("rb") as file:
                 default_storage.save(report.stored_name(name), File(file))
     report.made_at = timezone.now()
+    try:
+        report.save(update_fields=["summary", "made_at"] if report.pk else None)
+    except DatabaseError:
+        # Its study or its table was deleted meanwhile, and nobody else would remove these answers.
+        report.delete_files()
+        raise
 
 
 @job_kind("quick")

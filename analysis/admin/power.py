@@ -11,6 +11,7 @@ from analysis.models import Report
 from analysis.power.question import DESIGNS, QUESTION, SPREADS
 from analysis.study.question import design_question
 from inference.admin.base import admin_page, nav_link, site_view
+from inference.admin.forms import param_field
 from inference.models import Job
 from studies.models import Study
 
@@ -21,16 +22,11 @@ nav_link(42, "Power planner", "calculate", "admin:analysis_power")
 
 class PowerForm(forms.Form):
     def __init__(self, user: Any, data: Any, initial: dict[str, Any]) -> None:
-        super().__init__(data, initial={param.name: param.default for param in QUESTION} | initial)
+        super().__init__(data, initial=initial)
         for param in QUESTION:
-            shared: dict[str, Any] = {"help_text": param.help, "required": param.required}
-            shared["label"] = param.name.replace("_", " ").capitalize().replace(" sd", " SD")
-            if param.choices:
-                field: forms.Field = forms.ChoiceField(choices=list(DESIGNS.items()), **shared)
-            else:
-                kind: Any = forms.IntegerField if param.type is int else forms.FloatField
-                field = kind(min_value=param.low, max_value=param.high, **shared)
-            self.fields[param.name] = field
+            field = self.fields[param.name] = param_field(param, {})
+            field.required, field.label = param.required, str(field.label).replace(" sd", " SD")
+        self.fields["design"].choices = DESIGNS.items()  # type: ignore[attr-defined]
         studies = Study.for_user(user).exclude(state=Study.State.DRAFT)
         uploads = Report.for_user(user).filter(study=None, made_at__isnull=False)
         self.fields["pilot"] = forms.ChoiceField(

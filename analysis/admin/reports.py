@@ -6,7 +6,6 @@ from typing import Any
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.core.files.storage import default_storage
-from django.db.models import QuerySet
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
@@ -17,7 +16,6 @@ from analysis.jobs import report_upload
 from analysis.models import Report
 from inference.admin.base import ResearcherAdmin, admin_page, nav_link
 from inference.models import Job
-from inference.models.shared import Access
 
 # The page's own policy pins its one style by hash; this adds what a meta element cannot say.
 REPORT_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'"
@@ -31,9 +29,6 @@ class ReportAdmin(ResearcherAdmin):
     list_display = ["title", "study", "summary", "made_at"]
     list_select_related = ["study"]
     search_fields = ["title"]
-
-    def permitted(self, request: HttpRequest, access: Access) -> QuerySet:
-        return Report.for_user(request.user, access)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.allows(request, obj, "change")

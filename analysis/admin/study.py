@@ -6,7 +6,7 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from analysis.jobs import report_study
+from analysis.jobs import start_report
 from analysis.models import Report
 from studies.admin.base import study_panel, study_view
 from studies.models import Pool, Study
@@ -26,9 +26,7 @@ def reports(request: HttpRequest, study: Study) -> dict[str, Any]:
 @study_view("report/", "report")
 @require_POST
 def make_report(request: HttpRequest, study: Study) -> HttpResponse:
-    pool = _pool(request.POST.get("pool"))
-    title = "Report" if pool == Pool.REAL else f"Report on {pool} listeners"
-    report_study.enqueue(title, subject=study, by=request.user, study_id=study.pk, pool=pool)
+    start_report(study, _pool(request.POST.get("pool")), request.user)
     return redirect(study)
 
 

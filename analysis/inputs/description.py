@@ -68,7 +68,9 @@ class Description:
                 "conditions": {str(k): _condition(**v) for k, v in data.get("conditions", {}).items()},
                 "groups": {str(k): _group(**v) for k, v in data.get("groups", {}).items()},
                 "not_started": {str(k): int(v) for k, v in data.get("not_started", {}).items()},
-                "stimuli": [dict(row) for row in data.get("stimuli", [])],
+                "stimuli": [
+                    {str(k): str(v) for k, v in dict(row).items()} for row in data.get("stimuli", [])
+                ],
             }
         except (TypeError, ValueError, UserError) as error:
             raise UserError(f"{name}: {error}") from error

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import BadZipFile, ZipFile
@@ -16,6 +17,7 @@ from inference.errors import UserError
 from inference.response_table import ResponseTable, read_responses
 from inference.tabular import read_text
 from inference.tabular.table import MAX_BYTES
+from inference.tabular.text import read_bytes
 
 BUNDLE_TABLE, BUNDLE_DESCRIPTION = "responses.csv", "listenlab-description.json"
 
@@ -57,13 +59,14 @@ def read_description(path: Path) -> Description:
 
 
 def _unpack(path: Path, folder: Path) -> None:
+    data = read_bytes(path, path.name)
     try:
-        with ZipFile(path) as archive:
+        with ZipFile(BytesIO(data)) as archive:
             for name in (BUNDLE_TABLE, BUNDLE_DESCRIPTION):
                 if archive.getinfo(name).file_size > MAX_BYTES:
                     raise UserError(f"{path.name}: {name} is larger than {MAX_BYTES // 2**20} MB")
                 archive.extract(name, folder)
-    except (BadZipFile, KeyError, ZlibError, RuntimeError, EOFError) as error:
+    except (BadZipFile, KeyError, ZlibError, RuntimeError, EOFError, ValueError, OverflowError) as error:
         raise UserError(
             f"{path.name}: not a readable Listenlab bundle, which holds {BUNDLE_TABLE} and "
             f"{BUNDLE_DESCRIPTION}"

@@ -1,6 +1,5 @@
 """What `report` and `analyze` share."""
 
-import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,8 +19,6 @@ class ReportCommand(Command):
         raise NotImplementedError
 
     def run(self, **options: Any) -> None:
-        # Nearly everything lives until the end, and looking for garbage as often as usual is slow.
-        gc.set_threshold(100_000)
         results, out = self.results(options), options["out"]
 
         from analysis.report.publish import write_report

@@ -56,11 +56,16 @@ class Report(models.Model):
     def stored_name(self, file: str) -> str:
         return f"reports/{self.key.hex}/{file}"
 
+    def delete_files(self) -> None:
+        for name in map(self.stored_name, self.FILES):
+            default_storage.delete(name)
+
 
 @receiver(post_delete, sender=Report)
 def _delete_files(instance: Report, **signal: Any) -> None:
-    for name in filter(None, [*map(instance.stored_name, Report.FILES), instance.upload]):
-        transaction.on_commit(partial(default_storage.delete, name), robust=True)
+    transaction.on_commit(instance.delete_files, robust=True)
+    if instance.upload:
+        transaction.on_commit(partial(default_storage.delete, instance.upload), robust=True)
 
 
 @receiver(withdrew)

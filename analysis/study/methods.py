@@ -5,7 +5,6 @@ from statistics import fmean
 
 from analysis.models import Scoring
 from analysis.report.wording import count, listing
-from inference.stored.stimuli import LEVEL_DBFS
 from studies.models import Block, Item, Pool, Study
 from studies.visits.script import Script
 
@@ -44,7 +43,7 @@ def _materials(study: Study, items: list[Item]) -> Iterator[str]:
         yield f"The corpus {corpus.name} supplied {count(len(own), kind)} ({'; '.join(details)})."
         if corpus.credit:
             yield f"Its source: {corpus.credit.strip().rstrip('.')}."
-    level = f"{LEVEL_DBFS + study.gain_db}".replace("-", "−")
+    level = str(study.level_dbfs).replace("-", "−")
     yield f"Speech was brought to {level} dB RMS relative to full scale, and was presented losslessly."
     if study.recogniser_names:
         yield (

@@ -8,10 +8,11 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
+from django.db import DatabaseError
 from django.test import Client
 from django.urls import reverse
 
-from analysis.jobs import report_study, study_results
+from analysis.jobs import report_study, report_upload, study_results
 from analysis.models import Report, Scoring
 from inference.jobs import run_queued
 from studies.visits.withdrawal import withdraw
@@ -94,6 +95,16 @@ def test_a_withdrawal_while_a_report_is_made_does_not_stay_in_it():
     leaver, _ = (Visitor(study).finish({"rating": rating}).participant for rating in (1, 5))
     report_study.run(lambda *progress: leaver.slot and withdraw(leaver), study.pk)
     assert study.reports.get().summary.startswith("4 answers by 1 listener")
+
+
+def test_a_table_deleted_while_its_report_is_made_leaves_no_files():
+    report = Report(title="t")
+    table = SimpleUploadedFile("t.csv", b"listener,condition,item,rating\na,c,s,3\n")
+    report.upload = default_storage.save(report.stored_name("upload/t.csv"), table)
+    report.save()
+    with pytest.raises(DatabaseError):
+        report_upload.run(lambda *progress: Report.objects.all().delete(), report.pk)
+    assert not any(default_storage.exists(report.stored_name(name)) for name in Report.FILES)
 
 
 def test_typo_review_is_blind_and_changes_scores_but_no_answer(study, member):
