@@ -4,12 +4,12 @@ Fields need no list: a design's editable ones go into the YAML file, and an arch
 Models are named by label, because some belong to apps that this one may not import.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from django.apps import apps
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 
 from inference.models.shared import ROLES
 from studies.models import Study
@@ -32,6 +32,11 @@ class Part:
     @property
     def parent(self) -> Any:
         return self.model._meta.get_field(self.study_path.partition("__")[0])
+
+    @property
+    def relations(self) -> dict[str, str]:
+        """For each foreign key, the label of the model that it refers to."""
+        return {f.name: f.related_model._meta.label_lower for f in self.model._meta.fields if f.is_relation}
 
     def rows(self, study: Study) -> QuerySet:
         return self.model._base_manager.filter(**{self.study_path: study.pk}).order_by("pk")
@@ -77,10 +82,12 @@ SECRETS = {
 FILES = {"inference.stimulus": "file", "inference.rendition": "file"}
 
 
-def children(model: type[Model]) -> Iterator[Part]:
-    return (part for part in DESIGN if part.parent.related_model is model)
+@cache
+def children(parent: Part) -> list[Part]:
+    return [part for part in DESIGN if part.parent.related_model is parent.model]
 
 
+@cache
 def design_fields(part: Part) -> dict[str, Any]:
     """The fields in a YAML file, with the name first."""
     meta = part.model._meta

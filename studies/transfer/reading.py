@@ -30,6 +30,7 @@ def study_from_yaml(text: str, file_name: str, references: References | None = N
             study = reader.create(STUDY, root, None, 1)
             reader.link()
             reader.problems.raise_any()
+            Item.objects.bulk_create(reader.items)
             study.owners.set([reader.references.user] if reader.references.user else [])
     except IntegrityError:
         raise UserError(f"{file_name}: another study has just taken this short name.") from None
@@ -42,10 +43,11 @@ class Reader:
         self.names: dict[Any, dict[Any, Any]] = defaultdict(dict)
         self.counts: Counter[str] = Counter()
         self.links: list[tuple[Any, Any, Node]] = []
+        self.items: list[Item] = []
 
     def create(self, part: Part, node: Node, parent: Any, position: int) -> Any:
         """An entry with a problem is not saved, but its children are still checked."""
-        fields, kids = design_fields(part), {child.key: child for child in children(part.model)}
+        fields, kids = design_fields(part), {child.key: child for child in children(part)}
         extras = ["listenlab"] if part is STUDY else ["corpus"] if part.model is Item else []
         before = len(self.problems.found)
         entries = self.problems.mapping(node, [*fields, *kids, *extras])
@@ -62,7 +64,10 @@ class Reader:
         self._check(obj, [name for name in read if not fields[name].is_relation], entries, node)
         self._check_name(obj, parent, node)
         if len(self.problems.found) == before and (parent is None or parent.pk):
-            obj.save()
+            if part.model is Item:
+                self.items.append(obj)
+            else:
+                obj.save()
         for key, child in kids.items():
             if key in entries and not is_null(entries[key]):
                 nodes = (

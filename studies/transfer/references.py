@@ -26,7 +26,7 @@ class References:
     drops_studies: bool = False
     """Leave out a link to a study that is not the reader's, instead of refusing the file."""
     warnings: list[str] = field(default_factory=list)
-    _recordings: dict[int, dict[str, Recording]] = field(default_factory=dict)
+    _recordings: dict[int, dict[str, int]] = field(default_factory=dict)
 
     def corpus(self, name: str) -> Corpus:
         if name not in self.corpora:
@@ -39,12 +39,10 @@ class References:
     def recording(self, corpus_name: str, name: str) -> Recording:
         corpus = self.corpus(corpus_name)
         if corpus.pk not in self._recordings:
-            self._recordings[corpus.pk] = {
-                found.name: found for found in corpus.recordings.only("name", "corpus")
-            }
+            self._recordings[corpus.pk] = dict(corpus.recordings.values_list("name", "pk"))
         if name not in self._recordings[corpus.pk]:
             raise UserError(f"the corpus “{corpus_name}” has no recording “{name}”.")
-        return self._recordings[corpus.pk][name]
+        return Recording(pk=self._recordings[corpus.pk][name], corpus=corpus, name=name)
 
     def study(self, slug: str) -> Study | None:
         # Linking two studies tells of the other's listeners, so it takes the right to run that one.

@@ -59,7 +59,7 @@ def describe(study: Study) -> dict[str, Any]:
 
     def entry(part: Part, obj: Model) -> dict[str, Any]:
         values = _values(design_fields(part), obj)
-        for child in children(part.model):
+        for child in children(part):
             found = [entry(child, row) for row in rows[child] if getattr(row, child.parent.attname) == obj.pk]
             if any(found):
                 values[child.key] = found[0] if child.parent.one_to_one else found
