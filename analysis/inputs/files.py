@@ -7,7 +7,7 @@ from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from zlib import error as ZlibError
 
 import yaml
@@ -65,6 +65,8 @@ def _unpack(path: Path, folder: Path) -> None:
             for name in (BUNDLE_TABLE, BUNDLE_DESCRIPTION):
                 if archive.getinfo(name).file_size > MAX_BYTES:
                     raise UserError(f"{path.name}: {name} is larger than {MAX_BYTES // 2**20} MB")
+                if archive.getinfo(name).compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+                    raise BadZipFile
                 archive.extract(name, folder)
     except (BadZipFile, KeyError, ZlibError, RuntimeError, EOFError, ValueError, OverflowError) as error:
         raise UserError(
