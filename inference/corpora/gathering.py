@@ -90,8 +90,11 @@ class Gathering:
         # A manifest that names a.flac has chosen it over the a.wav beside it.
         taken = set(map(without_suffix, self._listed))
         unlisted = [location for location in self.folder.audio if without_suffix(location) not in taken]
-        if self._listed and unlisted:
-            self.notes.append(f"In the folder but in no list of texts, and included: {some(unlisted)}.")
+        # One system's list serves its namesakes in the other systems' folders.
+        names = set(map(posixpath.basename, taken))
+        strangers = [one for one in unlisted if posixpath.basename(without_suffix(one)) not in names]
+        if self._listed and strangers:
+            self.notes.append(f"In the folder but in no list of texts, and included: {some(strangers)}.")
         return [*self._listed, *unlisted]
 
     def _side_cars(self) -> dict[str, list[str]]:

@@ -1,6 +1,7 @@
 """Bring a corpus into the install, whole or not at all."""
 
 from collections.abc import Iterable, Sequence
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
@@ -59,11 +60,16 @@ def import_corpora(
 
 def store_files(files: dict[str, Path], progress: Progress = no_progress) -> None:
     """Copy files, unaltered, to names that follow from their content."""
-    for done, (name, path) in enumerate(files.items(), 1):
+
+    def store(name: str) -> None:
         if not default_storage.exists(name):
-            with path.open("rb") as file:
+            with files[name].open("rb") as file:
                 default_storage.save(name, File(file))
-        progress(done, len(files), "Storing files")
+
+    # Nearly all of the time goes in waiting for the disk or the network.
+    with ThreadPool(8) as pool:
+        for done, _ in enumerate(pool.imap_unordered(store, files), 1):
+            progress(done, len(files), "Storing files")
 
 
 def discard_files(names: Iterable[str]) -> None:

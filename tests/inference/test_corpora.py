@@ -248,6 +248,13 @@ def test_one_folder_per_system(tmp_path):
     assert systems["y"].notes == ["y lacks 3."]
 
 
+def test_one_systems_list_serves_the_others_without_a_warning(tmp_path):
+    with open_corpus(
+        make(tmp_path, {"x/1.wav": "", "y/1.wav": "", "x/m.csv": "file,text\n1,One\n"})
+    ) as corpus:
+        assert (corpus.notes, split_systems(corpus)["y"].recordings[0].text) == ([], "One")
+
+
 @pytest.mark.parametrize(
     "files",
     [
