@@ -1,8 +1,8 @@
-import threading
 from collections.abc import Callable
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.template.response import SimpleTemplateResponse
+from django.urls import resolve
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -16,7 +16,7 @@ ADMIN_POLICY = (
     "img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'none'"
 )
-LISTENER_API = ("/api/visit/", "/api/join/")
+LISTENER_PAGES, LISTENER_API = "/s/", ("/api/visit/", "/api/join/")
 
 
 def content_security_policy(get_response: Handler) -> Handler:
@@ -31,21 +31,20 @@ def content_security_policy(get_response: Handler) -> Handler:
     return middleware
 
 
-def take_turns(get_response: Handler) -> Handler:
-    """Many threads wait on slow listeners' sockets, but only a few run Python at once.
-
-    Otherwise, in a rush, the thread that holds the database's write lock would queue for the
-    interpreter behind all those that are waiting for that lock.
-    """
-    # Audio has turns of its own, so that a slow storage holds up no answer.
-    for_audio, for_answers = (threading.Semaphore(settings.LISTENER_REQUESTS_AT_ONCE) for _ in range(2))
+def listeners_go_straight(get_response: Handler) -> Handler:
+    """The listener's API has no use for the middleware after this one: sessions, accounts and forms."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if not request.path.startswith(LISTENER_API):
+        if not request.path_info.startswith(LISTENER_API):
             return get_response(request)
-        # Read before taking a turn: a slow upload must not keep one.
+        # These refuse an unknown host and a body that is too large.
+        request.get_host()
         request.body  # noqa: B018
-        with for_audio if request.method == "GET" else for_answers:
-            return get_response(request)
+        route = resolve(request.path_info)
+        response = route.func(request, **route.kwargs)
+        if isinstance(response, SimpleTemplateResponse):
+            response.render()
+        response["Content-Length"] = len(response.content)
+        return response
 
     return middleware

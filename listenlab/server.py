@@ -1,7 +1,9 @@
 """gunicorn and the job worker, started and stopped together."""
 
 import argparse
+import gc
 import os
+import random
 import resource
 import socket
 import subprocess
@@ -16,7 +18,7 @@ from gunicorn.arbiter import Arbiter
 
 from inference.errors import UserError
 
-# They mostly wait on listeners' sockets: see middleware.take_turns.
+# They mostly wait on listeners' sockets: see turns.py.
 THREADS = 64
 # With this much room, the kernel takes a whole clip at once and frees the thread.
 SEND_BUFFER_BYTES = 2**21
@@ -25,6 +27,17 @@ SEND_BUFFER_BYTES = 2**21
 def add_server_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--bind", default="127.0.0.1:8000", metavar="HOST:PORT", help="default: %(default)s")
     parser.add_argument("--workers", type=int, default=min(os.cpu_count() or 2, 4), help="web processes")
+
+
+def _choose_core(arbiter: Arbiter, worker: Any) -> None:
+    taken = [other.core for other in arbiter.WORKERS.values()]
+    # Ties are broken by chance, for when several servers share a machine.
+    worker.core = min(os.sched_getaffinity(0), key=lambda core: (taken.count(core), random.random()))
+
+
+def _keep_to_core(arbiter: Arbiter, worker: Any) -> None:
+    """Its threads run one at a time anyway, and waking each other on different cores is slow."""
+    os.sched_setaffinity(0, {worker.core})
 
 
 class _Arbiter(Arbiter):
@@ -71,6 +84,8 @@ class Server(BaseApplication):
             "control_socket_disable": True,
             "loglevel": "warning",
         }
+        if sys.platform == "linux":
+            options |= {"pre_fork": _choose_core, "post_fork": _keep_to_core}
         for name, value in options.items():
             self.cfg.set(name, value)
 
@@ -79,6 +94,8 @@ class Server(BaseApplication):
         import listenlab.urls  # noqa: F401
         from listenlab.wsgi import application
 
+        # Otherwise each worker would stop now and then to look through all that for garbage.
+        gc.freeze()
         return application
 
     def start_worker(self) -> None:

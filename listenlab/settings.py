@@ -23,6 +23,7 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 HOME = Path(os.environ.get("LISTENLAB_HOME") or user_data_path("listenlab")).expanduser().resolve()
 PUBLIC_URL = os.environ.get("LISTENLAB_PUBLIC_URL", "").strip().rstrip("/").lower()
 REDIS_URL = os.environ.get("REDIS_URL", "")
+S3_BUCKET = os.environ.get("LISTENLAB_S3_BUCKET", "")
 
 DEBUG = False
 # Lazy, so that commands that only work on files leave no home folder behind.
@@ -66,9 +67,8 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
     "listenlab.middleware.content_security_policy",
-    "listenlab.middleware.take_turns",
+    "listenlab.middleware.listeners_go_straight",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -110,13 +110,11 @@ SQLITE = {
     },
 }
 DATABASES: dict[str, Any] = {"default": SQLITE}
-LISTENER_REQUESTS_AT_ONCE = 2
 if os.environ.get("DATABASE_URL"):
     if not os.environ["DATABASE_URL"].startswith("postgres"):
         sys.exit("DATABASE_URL must start with postgres://. Leave it unset for SQLite.")
     DATABASES["default"] = dj_database_url.config(conn_health_checks=True)
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 10}
-    LISTENER_REQUESTS_AT_ONCE = 4
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Rate limits keep one entry for each listener.
@@ -132,7 +130,7 @@ STORAGES: dict[str, Any] = {
     "default": {"BACKEND": "inference.stored.storage.AtomicFileStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-if os.environ.get("LISTENLAB_S3_BUCKET"):
+if S3_BUCKET:
     if not os.environ.get("LISTENLAB_SECRET_KEY"):
         sys.exit(
             "With LISTENLAB_S3_BUCKET, set LISTENLAB_SECRET_KEY to one long random text on every machine."
@@ -140,11 +138,10 @@ if os.environ.get("LISTENLAB_S3_BUCKET"):
     # The address and the credentials are the standard AWS_* variables.
     STORAGES["default"] = {
         "BACKEND": "storages.backends.s3.S3Storage",
-        "OPTIONS": {"bucket_name": os.environ["LISTENLAB_S3_BUCKET"], "max_memory_size": 16 * 2**20},
+        "OPTIONS": {"bucket_name": S3_BUCKET, "max_memory_size": 16 * 2**20},
     }
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
-WHITENOISE_USE_FINDERS = True
 
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},

@@ -24,8 +24,8 @@ async function takePart() {
   // They may be about to carry on with another device.
   addEventListener("blur", () => outbox.drained());
   document.querySelector("footer")?.addEventListener("click", () => outbox.drained());
-  // The tasks are fetched now, so that a lost connection later cannot keep one from loading.
-  const [tasks] = await waitFor(Promise.all([loadTasks(), outbox.open()]));
+  const tasks = await loadTasks();
+  await waitFor(outbox.open());
   // After a personal link, the plain one must lead to the same visit.
   if (!recall().token) remember({ token });
 

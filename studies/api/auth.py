@@ -5,6 +5,7 @@ from django.db import OperationalError
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed, ParseError
 from rest_framework.permissions import BasePermission
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -34,6 +35,10 @@ class IsParticipant(BasePermission):
 
 class ListenerView(APIView):
     schema = None  # The OpenAPI page describes the researchers' API.
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple[JSONRenderer, str]:
+        """There is only JSON to offer."""
+        return JSONRenderer(), JSONRenderer.media_type
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, OperationalError):

@@ -6,11 +6,10 @@ from inference.errors import UserError
 from studies.api.event import SAVED, SUPERSEDED, Event, Measurement
 from studies.models import Participant, Play, Response
 from studies.screening.catch_trials import passed
-from studies.visits.hot_queries import log_play, plays_in
+from studies.visits.hot_queries import log_play, save_response
 from studies.visits.visit import Visit
 
 Stage = Participant.Stage
-MAX_PLAYS_LOGGED = 2000
 
 
 class Played(Event):
@@ -22,8 +21,7 @@ class Played(Event):
     def apply(self, visit: Visit, data: dict[str, Any]) -> str:
         if data["trial"] > min(visit.participant.answered + 1, len(visit.plan)):
             raise UserError("That trial has not been reached.")
-        if len(plays_in(visit.participant, data["trial"])) < MAX_PLAYS_LOGGED:
-            log_play(visit.participant, **data)
+        log_play(visit.participant, **data)
         return SAVED
 
 
@@ -57,8 +55,8 @@ class Answered(Event):
             status = (
                 Response.Status.PLAYBACK_FAILED if data["playback_failed"] else Response.Status.INTERRUPTED
             )
-        Response.objects.create(
-            participant=participant,
+        save_response(
+            participant_id=participant.pk,
             trial=number,
             position=trial.position,
             block_id=trial.block.id,

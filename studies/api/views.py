@@ -12,7 +12,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inference.audio import write_wav
-from inference.stored.stimuli import LEVEL_DBFS
 from studies.api.auth import ListenerView, VisitView
 from studies.api.limits import ArrivalRate, address_hash
 from studies.api.recording import record_events
@@ -45,12 +44,11 @@ class EventsRequest(serializers.Serializer):
 class Join(ListenerView):
     authentication_classes = []
     permission_classes = [AllowAny]
+    form = JoinRequest()
 
     def post(self, request: Request, slug: str) -> Response:
         study = get_object_or_404(Study, slug=slug)
-        form = JoinRequest(data=request.data)
-        form.is_valid(raise_exception=True)
-        data = form.validated_data
+        data = self.form.run_validation(request.data)
         agreed_to = data.get("consent_digest", study.consent_digest) if data["consent"] else None
         try:
             entry = read_entry(study, data["entry_pass"], data["query"], address_hash(request, study.pk))
@@ -100,5 +98,5 @@ class HeadphoneAudio(VisitView):
             raise NotFound
         check = headphones.CHECKS[study.headphone_check]
         file = io.BytesIO()
-        write_wav(file, check.audio(headphone_seed(participant), trial, LEVEL_DBFS + study.gain_db), "PCM_16")
+        write_wav(file, check.audio(headphone_seed(participant), trial, study.level_dbfs), "PCM_16")
         return HttpResponse(file.getvalue(), content_type="audio/wav")

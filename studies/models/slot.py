@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from django.db import models, transaction
+from django.db import connection, models, transaction
 from django.utils import timezone
 
 from studies.models.built import Row
@@ -8,6 +8,14 @@ from studies.models.study import Study
 
 # More leases than this at one address may be a script, and yield to others when none is free.
 HOARD = 10
+# Plain SQL, because every answer waits while an arrival looks for a slot. Group 0 means any.
+FIRST_FREE = """
+    SELECT slot.* FROM studies_slot slot
+    LEFT JOIN studies_participant holder ON holder.id = slot.holder_id
+    WHERE slot.study_id = %s AND slot.pool = %s AND slot.owner_id IS NULL
+      AND (slot.holder_id IS NULL OR holder.last_seen_at < %s)
+      AND (%s = 0 OR slot.row_id IN (SELECT id FROM studies_row WHERE group_id = %s))
+    ORDER BY slot.rank LIMIT 1"""
 
 
 class Pool(models.TextChoices):
@@ -49,17 +57,22 @@ class Slot(models.Model):
     @classmethod
     def next_for(cls, study: Study, pool: str, group_id: int | None, address: str) -> "Slot | None":
         """The slot that an arrival would get."""
-        unowned = cls.objects.filter(study=study, pool=pool, owner=None).order_by("rank")
-        if group_id:
-            unowned = unowned.filter(row__group=group_id)
         expired = timezone.now() - timedelta(minutes=study.lease_minutes)
-        free = unowned.filter(models.Q(holder=None) | models.Q(holder__last_seen_at__lt=expired)).first()
+        given = [
+            study.pk,
+            pool,
+            connection.ops.adapt_datetimefield_value(expired),
+            group_id or 0,
+            group_id or 0,
+        ]
+        free = next(iter(cls.objects.raw(FIRST_FREE, given)), None)
         if free or not address:
             return free
+        unowned = cls.objects.filter(study=study, pool=pool, owner=None)
+        if group_id:
+            unowned = unowned.filter(row__group=group_id)
         leased = unowned.exclude(holder=None).exclude(address__in=["", address])
-        hoarders = (
-            leased.order_by().values("address").annotate(held=models.Count("pk")).filter(held__gt=HOARD)
-        )
+        hoarders = leased.values("address").annotate(held=models.Count("pk")).filter(held__gt=HOARD)
         return (
             leased.filter(address__in=hoarders.values("address")).order_by("holder__answered", "rank").first()
         )

@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from inference.errors import UserError
 from inference.models import Shared
+from inference.stored.stimuli import LEVEL_DBFS
 from studies.models.recruiting import RecruitingFields
 from studies.models.screening import ScreeningFields
 from studies.ordering import ORDERS
@@ -105,6 +106,11 @@ class Study(Shared, RecruitingFields, ScreeningFields):
     @property
     def is_frozen(self) -> bool:
         return self.state != self.State.DRAFT
+
+    @property
+    def level_dbfs(self) -> int:
+        """The RMS level of the speech as it is served."""
+        return LEVEL_DBFS + self.gain_db
 
     @property
     def consent_digest(self) -> str:

@@ -1,12 +1,13 @@
 """Let a listener in, let them back in, or say why not."""
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.db.models import QuerySet
 
 from studies.building.design import Design
 from studies.models import ConsentVersion, Participant, Pool, Slot, Study
 from studies.visits.entry import Entry
 from studies.visits.stages import stage_after
+from studies.visits.writing import queued_transaction
 
 
 class TurnedAway(Exception):
@@ -22,6 +23,12 @@ def returning(study: Study, entry: Entry) -> Participant | None:
 
 def refusal(study: Study, entry: Entry) -> str:
     """Why a new listener cannot start now, or empty. Takes no slot."""
+    if (reason := _barred(study, entry)) or entry.pool != Pool.REAL:
+        return reason
+    return "" if Slot.next_for(study, entry.pool, None, entry.address) else "full"
+
+
+def _barred(study: Study, entry: Entry) -> str:
     if entry.pool != Pool.REAL:
         return "" if Design(study).is_built else "not_open"
     if study.state != Study.State.OPEN:
@@ -34,7 +41,7 @@ def refusal(study: Study, entry: Entry) -> str:
         barred = _visits(entry).filter(study__in=study.barred_by.all()).exists()
         if barred or (study.follow_up_of_id and not _earlier_visit(study, entry)):
             return "not_eligible"
-    return "" if Slot.next_for(study, entry.pool, None, entry.address) else "full"
+    return ""
 
 
 def admit(study: Study, entry: Entry, join_key: str, consent_digest: str | None) -> Participant:
@@ -43,7 +50,7 @@ def admit(study: Study, entry: Entry, join_key: str, consent_digest: str | None)
     `consent_digest` is that of the text agreed to, and None for someone who only asks to resume.
     """
     try:
-        if reason := refusal(study, entry):
+        if reason := _barred(study, entry):
             raise TurnedAway(reason)
         if consent_digest != study.consent_digest:
             raise TurnedAway("consent_changed")
@@ -56,23 +63,26 @@ def admit(study: Study, entry: Entry, join_key: str, consent_digest: str | None)
         raise
 
 
-@transaction.atomic
 def _enrol(study: Study, entry: Entry, join_key: str) -> Participant:
-    consent, _ = ConsentVersion.objects.get_or_create(
-        study=study, digest=study.consent_digest, defaults={"text": study.consent}
-    )
-    participant = Participant.objects.create(
+    # All that can be is looked up first, since nobody's answer is saved during the transaction.
+    participant = Participant(
         study=study,
         pool=entry.pool,
         join_key=join_key,
         recruit_id=entry.recruit_id,
         submission_hash=entry.submission_hash,
         earlier_visit=_earlier_visit(study, entry),
-        consent=consent,
         stage=stage_after(study, None),
     )
-    if not participant.take_slot(entry.group_id, entry.address):
-        raise TurnedAway("full")
+    agreed = {"study": study, "digest": study.consent_digest}
+    consent = ConsentVersion.objects.filter(**agreed).first()
+    with queued_transaction():
+        participant.consent = (
+            consent or ConsentVersion.objects.get_or_create(**agreed, defaults={"text": study.consent})[0]
+        )
+        participant.save()
+        if not participant.take_slot(entry.group_id, entry.address):
+            raise TurnedAway("full")
     return participant
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from inference.models import Corpus
 from studies.markup import render_markdown
 from studies.models import Block, Clip, Condition, Item, Study
 from studies.tasks import Task
@@ -52,6 +53,8 @@ class Script:
     items: dict[int, Item]
     conditions: dict[int, Condition]
     sounds: dict[tuple[int, int | None], Sound]
+    corpora: dict[int, Corpus]
+    """The very objects that the items and conditions refer to."""
 
     def trial(self, plan: list[Any], number: int) -> Trial:
         block_id, item_id, conditions = plan[number - 1]
@@ -72,9 +75,7 @@ class Script:
 
     @property
     def is_synthetic(self) -> bool:
-        corpora = [item.recording.corpus for item in self.items.values()]
-        corpora += [condition.ready_made for condition in self.conditions.values() if condition.ready_made]
-        return any(corpus.synthetic for corpus in corpora)
+        return any(corpus.synthetic for corpus in self.corpora.values())
 
     def trial_sounds(self, trial: Trial) -> list[Sound]:
         return [self.sounds[trial.item.pk, condition.pk] for condition in trial.conditions]
@@ -95,7 +96,13 @@ class Script:
 
 
 def script_of(study: Study) -> Script:
-    return load_script(study.pk, study.build_id, study.is_frozen)
+    script = load_script(study.pk, study.build_id, study.is_frozen)
+    # These may be corrected after a study has opened.
+    for pk, name, synthetic in Corpus.objects.filter(pk__in=script.corpora).values_list(
+        "pk", "name", "synthetic"
+    ):
+        script.corpora[pk].name, script.corpora[pk].synthetic = name, synthetic
+    return script
 
 
 @lru_cache(maxsize=32)
@@ -107,9 +114,17 @@ def load_script(study_id: int, build_id: UUID | None, is_frozen: bool) -> Script
     conditions = (
         Condition.objects.filter(study=study_id).select_related("same_duration_as", "ready_made").in_bulk()
     )
+    items = Item.objects.filter(study=study_id).select_related("recording__corpus").in_bulk()
+    corpora: dict[int, Corpus] = {}
+    for item in items.values():
+        item.recording.corpus = corpora.setdefault(item.recording.corpus_id, item.recording.corpus)
+    for condition in conditions.values():
+        if condition.ready_made:
+            condition.ready_made = corpora.setdefault(condition.ready_made.pk, condition.ready_made)
     return Script(
         blocks=_blocks(study_id, conditions),
-        items=Item.objects.filter(study=study_id).select_related("recording__corpus").in_bulk(),
+        items=items,
+        corpora=corpora,
         conditions=conditions,
         sounds={(item, condition): Sound(file, seconds) for item, condition, file, seconds in clips},
     )

@@ -65,8 +65,7 @@ class Visit:
 
     def plays(self, number: int) -> Counter[tuple[int, str]]:
         """How often each (clip, event) was reported in a trial, feedback aside."""
-        plays = plays_in(self.participant, number)
-        return Counter((clip, event) for clip, event, feedback in plays if not feedback)
+        return Counter(plays_in(self.participant, number))
 
     def sound_keys(self, trial: Trial, feedback: bool = False) -> dict[str, Sound]:
         """Opaque names, which differ between listeners, trials and clips even for one file."""

@@ -60,7 +60,7 @@ def kill_with_worker(server):
 
 def test_twenty_kills_lose_no_answer_and_a_live_backup_restores(lab, tmp_path):
     server = lab.serve("--workers", 1)
-    build = "__import__('studies.build').build.build_study"
+    build = "__import__('studies.building.build').building.build.build_study"
     lab.evaluate(f"{build}.enqueue('Build', study_id=Study.named('later').pk).pk")
     eventually(lambda: query(lab, "SELECT done FROM inference_job") != [(0,)])
     arguments = ("--url", lab.url, "--participants", LISTENERS, "--concurrency", 8, "--drop-out", 0.1)

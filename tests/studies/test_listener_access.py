@@ -8,9 +8,11 @@ import pytest
 from django.conf import settings
 from playwright.sync_api import expect
 
+from inference.models import Corpus
 from studies.api.stage_events import headphone_seed
 from studies.building.lifecycle import open_study
 from studies.models import Participant, Question, Study
+from studies.recruiting.links import preview_path
 from studies.screening.headphones import targets
 from tests.accessibility import assert_accessible
 from tests.browsing import complete_visit, played, press, screen, visit
@@ -138,3 +140,36 @@ def test_every_text_is_translated(client, language, folder, agree):
     texts = re.findall(r'{% translate "(.*?)" %}', templates)
     assert len(texts) > 100
     assert [text for text in texts if catalogue.gettext(text) == text] == []
+
+
+def test_every_page_that_turns_a_listener_away_is_accessible(page, live_server):
+    with_settings(recruiter="prolific")
+    page.set_viewport_size({"width": 320, "height": 640})
+    visit(page, f"{live_server.url}/s/study/")
+    expect(screen(page, "incomplete_link")).to_be_visible()
+    endings = (settings.ASSETS / "templates/participant/endings.html").read_text()
+    show = """async (name) => {
+      const { showEnding } = await import("/static/participant/ending.js");
+      showEnding(name, { code: "C0DE1234", url: "/back" });
+    }"""
+    names = set(re.findall(r'<template id="([\w-]+)">', endings)) - {"way-out"}
+    assert {"full", "closed", "not_open", "taken_part", "not_eligible", "busy", "screened_out"} < names
+    for name in sorted(names):
+        page.evaluate(show, name)
+        expect(screen(page, name)).to_be_visible()
+        assert_accessible(page)
+
+
+@pytest.mark.django_db
+def test_the_page_shows_each_edit_at_once(client):
+    study = make_study(state="built", trials=1)
+    assert "How old" not in client.get(preview_path(study)).text
+    Question.objects.create(study=study, name="age", text="How old?", kind="number")
+    assert "How old" in client.get(preview_path(study)).text
+    open_study(study)
+    assert "synthetic speech" not in client.get("/s/study/").text
+    Corpus.objects.update(synthetic=True)
+    assert "synthetic speech" in client.get("/s/study/").text
+    for field in ("title", "consent", "instructions"):
+        Study.objects.update(**{field: f"Another {field}"})
+        assert f"Another {field}" in client.get("/s/study/").text.partition("<body>")[2]
