@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -64,26 +65,39 @@ def restore(source: Path, overwrite: bool, progress: Progress) -> Path | None:
             snapshot = Path(archive.extract(DATABASE, scratch))
             if kept:
                 back_up(kept, progress)
-            files = [
-                info for info in archive.infolist() if info.filename.startswith(FILES) and not info.is_dir()
-            ]
-            for done, info in enumerate(files, 1):
-                with archive.open(info) as file:
-                    default_storage.save(info.filename.removeprefix(FILES), File(file))
-                progress(done, len(files), "Restoring files")
+            _restore_files(archive, progress)
             load_snapshot(snapshot)
     except (
         zipfile.BadZipFile,
         zlib.error,
         EOFError,
         KeyError,
+        ValueError,
+        # An encrypted zip, or one with a feature that Python lacks.
+        RuntimeError,
         SuspiciousFileOperation,
         DatabaseError,
     ) as error:
         raise UserError(
             f"{source}: not a whole Listenlab backup ({error}). The database is unchanged."
         ) from error
+    except OSError as error:
+        raise UserError(
+            f"{source}: cannot be restored ({error.strerror or error}). The database is unchanged."
+        ) from error
     return kept
+
+
+def _restore_files(archive: zipfile.ZipFile, progress: Progress) -> None:
+    def store(name: str) -> None:
+        with archive.open(name) as file:
+            default_storage.save(name.removeprefix(FILES), File(file))
+
+    names = [name for name in archive.namelist() if name.startswith(FILES) and not name.endswith("/")]
+    # Nearly all of the time goes in waiting for the disk or the network.
+    with ThreadPool(8) as pool:
+        for done, _ in enumerate(pool.imap_unordered(store, names), 1):
+            progress(done, len(names), "Restoring files")
 
 
 def _stored_names(folder: str) -> Iterator[str]:
