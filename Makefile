@@ -21,7 +21,7 @@ check: .venv/.tools node_modules/.package-lock.json
 
 # Needs GNU gettext. Edit the .po files between two runs.
 translations: install
-	cd templates/participant && ../../$(BIN)/listenlab makemessages -l zh_Hans -l ja --no-location --no-obsolete --no-wrap
+	$(BIN)/listenlab makemessages -l zh_Hans -l ja -i node_modules --no-location --no-obsolete --no-wrap
 	cd listenlab && ../$(BIN)/listenlab compilemessages
 
 .venv/.installed: pyproject.toml constraints.txt
