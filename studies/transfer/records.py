@@ -33,7 +33,7 @@ class Records:
     def __init__(self, files: dict[str, Path], progress: Progress) -> None:
         self.tables = {p: Table(p, files[f"data/{p.label}.jsonl"]) for p in (STUDY, *DESIGN, *RECORDS)}
         self.ids: Ids = {}
-        stored = {}
+        stored: dict[str, Path] = {}
         for part in (part for part in RECORDS if part.label in FILES):
             stored |= _rename_files(self.tables[part].columns, FILES[part.label], files)
         store_files(stored, progress)
