@@ -1,7 +1,8 @@
 """Speech in, time map out."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from inference.aix.pieces import frame_powers, other_sound, pieces
 from inference.audio.clip import Samples
 from inference.audio.wsola import TimeMap
 from inference.errors import UserError
+from inference.recognisers.cores import on_each_core
 from inference.steps import file_digest
 
 # For audio with no speech in it, when no speed is given.
@@ -32,7 +34,11 @@ class Planner:
         if not 0 <= clarity <= 1:
             raise UserError(f"Clarity must be from 0 to 1, not {clarity:g}.")
         bias = self.adjuster.tradeoff.bias(clarity) if speed is None else None
-        parts = [self._score(piece, bias) for piece in pieces(speech)]
+        remaining = pieces(speech)
+        first = list(islice(remaining, 2))
+        # A single piece is quickest with every core to itself.
+        each = on_each_core if len(first) > 1 else map
+        parts = list(each(partial(self._score, bias=bias), chain(first, remaining)))
         if not parts:
             raise UserError("There is no sound to speed up.")
         scores, widths, powers, lettered = (np.concatenate(column) for column in zip(*parts, strict=True))

@@ -37,16 +37,29 @@ class Recogniser(ABC):
             )
 
     def transcribe(self, audio: Audio, language: str) -> str:
-        return next(self.transcribe_all([audio], language))
+        (text,) = self.transcribe_all([audio], language)
+        return text
 
     def transcribe_all(self, audios: Iterable[Audio], language: str) -> Iterator[str]:
+        from inference.recognisers.cores import on_each_core
+
+        def hear(window: np.ndarray | None) -> str | None:
+            if window is None:
+                return None
+            # Models invent words for digital silence.
+            return self._transcribe_window(window, language) if window.any() else ""
+
         self.check_language(language)
         space = " " if writes_spaces(language) else ""
-        for audio in audios:
-            pieces = split_at_pauses(audio.mono(self.rate), self.rate)
-            # Models invent words for digital silence.
-            texts = [self._transcribe_window(piece, language) for piece in pieces if piece.any()]
-            yield space.join(filter(None, texts))
+        # None ends a clip.
+        windows = (w for one in audios for w in (*split_at_pauses(one.mono(self.rate), self.rate), None))
+        texts: list[str] = []
+        for text in on_each_core(hear, windows):
+            if text is None:
+                yield space.join(filter(None, texts))
+                texts = []
+            else:
+                texts.append(text)
 
     @abstractmethod
     def _why_unwritable(self, language: str) -> str | None: ...

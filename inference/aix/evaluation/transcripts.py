@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -13,8 +13,11 @@ from inference.audio import Audio, read_audio
 from inference.corpora import SourceCorpus, SourceRecording
 from inference.outputs import draft_of
 from inference.progress import Progress, no_progress
-from inference.recognisers import load_recogniser, model_revision
+from inference.recognisers import Recogniser, load_recogniser, model_revision
+from inference.recognisers.cores import on_each_core
 from inference.steps import file_digest
+
+_AUTOMATIC = Condition(AIX, None)
 
 
 @dataclass(frozen=True)
@@ -37,42 +40,43 @@ def transcribe_conditions(
 ) -> list[Transcript]:
     load = cache(load_recogniser)
     revisions = {judge: model_revision(judge) for judge in judges}
+    wanted: list[tuple[SourceRecording, Condition, str, Path, float]] = []
 
-    def hear(judge: str, make: Callable[[], Audio]) -> dict:
-        audio = make()
-        return {"text": load(judge).transcribe(audio, corpus.language), "seconds": audio.duration}
+    def unheard() -> Iterator[tuple[Path, Recogniser, Audio]]:
+        for done, recording in enumerate(corpus.recordings):
+            progress(done, len(corpus.recordings), "Transcribing")
+            audio, source = read_audio(recording.path, recording.location), file_digest(recording.path)
+            processed = cache(partial(processor.apply, audio=audio))
+            for condition in conditions:
+                made = condition
+                if condition.speed is None and condition.method != AIX:
+                    path = _path(folder, source, processor.identity(_AUTOMATIC))
+                    if not path.exists():
+                        _keep(path, speed=min(audio.duration / processed(_AUTOMATIC).duration, FASTEST))
+                    made = Condition(condition.method, json.loads(path.read_text())["speed"])
+                for judge in judges:
+                    path = _path(folder, source, processor.identity(made), revisions[judge], corpus.language)
+                    wanted.append((recording, condition, judge, path, audio.duration))
+                    if not path.exists():
+                        yield path, load(judge), processed(made)
 
-    transcripts = []
-    for done, recording in enumerate(corpus.recordings):
-        progress(done, len(corpus.recordings), "Transcribing")
-        audio, source = read_audio(recording.path, recording.location), file_digest(recording.path)
-        processed = cache(partial(processor.apply, audio=audio))
-        for condition in conditions:
-            made = condition
-            if condition.speed is None and condition.method != AIX:
-                automatic = Condition(AIX, None)
-                matched = partial(_speed_of, audio, partial(processed, automatic))
-                speed = _remembered(folder, [source, processor.identity(automatic)], matched)["speed"]
-                made = Condition(condition.method, speed)
-            for judge in judges:
-                key = [source, processor.identity(made), revisions[judge], corpus.language]
-                heard = _remembered(folder, key, partial(hear, judge, partial(processed, made)))
-                transcripts.append(
-                    Transcript(recording, condition, judge, heard["text"], audio.duration, heard["seconds"])
-                )
+    def hear(task: tuple[Path, Recogniser, Audio]) -> None:
+        path, recogniser, audio = task
+        _keep(path, text=recogniser.transcribe(audio, corpus.language), seconds=audio.duration)
+
+    list(on_each_core(hear, unheard()))
     progress(len(corpus.recordings), len(corpus.recordings), "Transcribing")
-    return transcripts
+    return [
+        Transcript(recording, condition, judge, source_seconds=seconds, **json.loads(path.read_text()))
+        for recording, condition, judge, path, seconds in wanted
+    ]
 
 
-def _speed_of(audio: Audio, make: Callable[[], Audio]) -> dict:
-    return {"speed": min(audio.duration / make().duration, FASTEST)}
-
-
-def _remembered(folder: Path, key: list, work: Callable[[], dict]) -> dict:
+def _path(folder: Path, *key: object) -> Path:
     name = hashlib.sha256(json.dumps(key).encode()).hexdigest()
-    path = folder / name[:2] / f"{name}.json"
-    if not path.exists():
-        result = json.dumps(work())
-        with draft_of(path) as draft:
-            draft.write_text(result)
-    return json.loads(path.read_text())
+    return folder / name[:2] / f"{name}.json"
+
+
+def _keep(path: Path, **facts: object) -> None:
+    with draft_of(path) as draft:
+        draft.write_text(json.dumps(facts))

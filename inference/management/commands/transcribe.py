@@ -1,10 +1,11 @@
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
 from inference import command
-from inference.audio import read_audio
+from inference.audio import Audio, read_audio
 from inference.audio.files import audio_files
 from inference.errors import UserError
 from inference.outputs import check_targets, draft_of
@@ -22,19 +23,26 @@ class Command(command.Command):
         parser.add_argument("--out", type=Path, metavar="TABLE.csv", help="also save a table")
 
     def run(self, **options: Any) -> None:
-
         paths, language = options["paths"], options["language"]
         files = [file for path in paths for file in sound_files(path)]
         check_targets([options["out"]] if options["out"] else [], files)
         recogniser = load_recogniser(options["model"] or default_recogniser(language))
         recogniser.check_language(language)
+        readable: list[Path] = []
         rows, problems = [], []
-        for file in files:
-            try:
-                text = recogniser.transcribe(read_audio(file), language)
-            except UserError as error:
-                problems.append(str(error))
-                continue
+
+        def audios() -> Iterator[Audio]:
+            for file in files:
+                try:
+                    audio = read_audio(file)
+                except UserError as error:
+                    problems.append(str(error))
+                else:
+                    readable.append(file)
+                    yield audio
+
+        for number, text in enumerate(recogniser.transcribe_all(audios(), language)):
+            file = readable[number]
             rows.append([str(file), text, recogniser.name, recogniser.revision])
             self.stdout.write(text if len(paths) == 1 and paths == files else f"{file}\t{text}")
         if options["out"] and rows:
