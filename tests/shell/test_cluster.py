@@ -78,6 +78,7 @@ def test_slots_answers_and_jobs_hold_on_postgresql(postgres):
         "studies/test_slots.py",
         "studies/test_visit_api.py",
         "studies/test_recruiting.py",
+        "admin/test_study_archives.py",
         "inference/test_jobs.py",
     ]
     command = [

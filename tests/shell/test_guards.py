@@ -1,10 +1,13 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from django.contrib.staticfiles import finders
 from django.db import connection
-from django.test import Client
+from django.test import Client, RequestFactory
 
+from listenlab.wsgi import application
 from studies.models import Response
 from tests.factories import Visitor, make_study
 from tests.installs import Install
@@ -17,6 +20,18 @@ def test_the_web_process_imports_nothing_heavy(tmp_path):
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "studies.visits.views" in loaded.split()
     assert not HEAVY.intersection(loaded.split())
+
+
+def test_the_server_gives_the_static_file_that_django_means():
+    names = [name for finder in finders.get_finders() for name, _ in finder.list([])]
+    overridden = {name for name in names if names.count(name) > 1}
+    assert overridden
+    for name in [*overridden, "participant/page.css"]:
+        sent = {}
+        body = application(RequestFactory().get(f"/static/{name}").environ, sent.__setitem__)
+        assert b"".join(body) == Path(finders.find(name)).read_bytes()
+        assert ("X-Content-Type-Options", "nosniff") in sent["200 OK"]
+        body.close()
 
 
 def test_one_setting_makes_the_deployment_checks_pass_and_the_secret_is_private(tmp_path):
