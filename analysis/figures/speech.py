@@ -17,7 +17,7 @@ SPEED_LIMITS = (0.7, 10)
 
 def spectrogram_figure(examples: Mapping[str, Audio]) -> Figure:
     columns = 2 if len(examples) in (2, 4) else min(len(examples), 3)
-    figure, panels = canvas(len(examples), columns, 1.05)
+    figure, panels = canvas(len(examples), columns, 1.05, gaps=(0.3, 0.38))
     levels = {name: _decibels(audio) for name, audio in examples.items()}
     top = max(level.max() for level in levels.values())
     longest = max(level.shape[1] for level in levels.values()) * HOP / RATE
