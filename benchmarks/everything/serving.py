@@ -80,6 +80,7 @@ def _request(case: Case, scale: int) -> tuple[float, float]:
         if reply.status_code != case.status or errors:
             sys.exit(f"{case.name} gave {reply.status_code} {' '.join(errors)}")
         if "visitor" in vars(scene) or "join" in case.route:
+            # Frees the slot for the next request.
             scene.study.participants.latest("pk").end("left")
         if not commits:
             transaction.set_rollback(True)
