@@ -20,7 +20,7 @@ from typing import Any
 from inference.adaptation import MODES, RECIPES, Plan
 from inference.adaptation.experiment import Experiment
 from inference.adaptation.from_corpus import corpus_material
-from inference.adaptation.plan import DEFAULT_RECIPE, LAST_POSITIONS, settings_for
+from inference.adaptation.plan import DEFAULT_RECIPE, LAST_POSITIONS, Settings
 from inference.adaptation.sitting import METHOD_VERSION
 from inference.adaptation.store import key_of
 from inference.corpora import open_corpus
@@ -41,7 +41,7 @@ ENDS = (1, 16, 17, 18, 19, 20)
 def measure(options: argparse.Namespace, folder: Path) -> None:
     recogniser = load_recogniser(default_recogniser("en"))
     chains = {condition: parse_chain(condition) for condition in options.conditions}
-    shared: dict[str, Any] = {"candidates": (settings_for(options.recipe),)}
+    shared: dict[str, Any] = {"candidates": (Settings(options.recipe),)}
     shared["tested_positions"] = tuple(sorted({*ENDS, *options.also_at}))
     with open_corpus(options.corpus) as corpus:
         material = corpus_material(corpus, chains, Plan(tuple(chains)))

@@ -3,7 +3,7 @@
     python benchmarks/adaptation_speed.py CORPUS [--sample]
 
 --sample times one test and a few updates on each side, and multiplies them by their number in the
-twelve runs. It takes minutes where the whole comparison takes over an hour. Times are CPU time.
+twelve runs. It takes minutes where the whole comparison takes over an hour. Run it on an idle machine.
 """
 
 import argparse
@@ -20,7 +20,7 @@ import torch
 from adaptation import CONDITIONS
 from transformers import AutoModelForCTC, AutoProcessor
 
-from inference.adaptation import MODES, RECIPES, Material, Plan, Sentence
+from inference.adaptation import MODES, RECIPES, Material, Plan, Sentence, packing
 from inference.adaptation.experiment import Experiment
 from inference.adaptation.from_corpus import corpus_material
 from inference.adaptation.learners import Heard, WaveformCtcLearner, learner_for
@@ -39,9 +39,9 @@ spent: Counter[str] = Counter()
 
 @contextmanager
 def timed(name: str, times: float = 1) -> Iterator[None]:
-    started = time.process_time()
+    started = time.perf_counter()
     yield
-    spent[name] += times * (time.process_time() - started)
+    spent[name] += times * (time.perf_counter() - started)
 
 
 class Unpacked(WaveformCtcLearner):
@@ -51,7 +51,10 @@ class Unpacked(WaveformCtcLearner):
 
 
 class PlainLoop:
-    """The whole model on one waveform at a time. It borrows only the adapters and the choice of replay."""
+    """The whole model on one waveform at a time. It borrows only the adapters and the choice of replay.
+
+    It leaves out the variation of supervised sentences, which can only flatter it.
+    """
 
     def __init__(self) -> None:
         self.processor = AutoProcessor.from_pretrained(MODEL)
@@ -61,10 +64,10 @@ class PlainLoop:
         self.teacher = Unpacked(CtcRecogniser(MODEL, "", *parts), "en")
 
     @contextmanager
-    def fresh(self) -> Iterator[None]:
+    def fresh(self, mode: str) -> Iterator[None]:
         with low_rank(self.model.wav2vec2.encoder.layers, RECIPE.rank) as plastic:
             self.plastic: Plastic = plastic
-            self.optimiser = torch.optim.Adam(plastic.trained, RECIPE.learning_rate)
+            self.optimiser = torch.optim.Adam(plastic.trained, RECIPE.learning_rate[mode])
             yield
 
     def inputs(self, clip: np.ndarray) -> torch.Tensor:
@@ -81,7 +84,7 @@ class PlainLoop:
         )
         lessons.append((clip, torch.tensor([labels])))
         self.model.train()
-        for epoch in range(RECIPE.epochs):
+        for epoch in range(RECIPE.epochs[mode]):
             clip, target = Random(len(lessons) + epoch).choice(lessons) if epoch else lessons[-1]
             loss = self.model(self.inputs(clip), labels=target).loss
             if loss.isfinite():
@@ -103,7 +106,7 @@ def whole(material: Material) -> None:
         outcomes = list(Experiment(load_recogniser(MODEL), material, PLAN, Path(folder)).run())
     for outcome in outcomes:
         sentences = [by_name[name] for name in outcome.trained_on]
-        with timed("Plain loop"), plain.fresh():
+        with timed("Plain loop"), plain.fresh(outcome.mode):
             tested = clips(material, material.test, outcome.condition)
             for condition, part in (
                 (None, sentences[: PLAN.clear]),
@@ -125,28 +128,29 @@ def sampled(material: Material) -> None:
     # How many such updates each mode makes: ours, then the plain loop's, which repeats the clear phase.
     cases = [(None, 0, PLAN.clear, 6 * PLAN.clear)]
     cases += [(name, n, n * updates, n * updates) for name, n in ((CONDITIONS[4], 4), (CONDITIONS[2], 2))]
-    with plain.fresh(), new_listener(learner, PLAN.candidates[0], 0) as listener:
-        for condition, conditions, ours, theirs in cases:
-            for sentence, clip in zip(sentences, clips(material, sentences, condition), strict=True):
-                with timed("Listenlab", ours / SAMPLED_UPDATES):
-                    heard = learner.hear(clip)
-                    for labels in (own_target(learner, heard, RECIPE), learner.spell(sentence.text)):
+    for condition, conditions, ours, theirs in cases:
+        for mode in MODES:
+            with plain.fresh(mode), new_listener(learner, PLAN.candidates[0], mode, 0) as listener:
+                for sentence, clip in zip(sentences, clips(material, sentences, condition), strict=True):
+                    with timed("Listenlab", ours / SAMPLED_UPDATES):
+                        heard = learner.hear(clip)
+                        own = mode == "self"
+                        labels = own_target(learner, heard, RECIPE) if own else learner.spell(sentence.text)
                         listener.learn([(heard, labels)], "", lambda: None)
-                with timed("Plain loop", theirs / SAMPLED_UPDATES):
-                    for mode in MODES:
+                    with timed("Plain loop", theirs / SAMPLED_UPDATES):
                         plain.update([], clip, sentence.text, mode)
-            if condition:
-                tested, tests = (
-                    clips(material, material.test, condition),
-                    conditions * len(MODES) * PLAN.degraded,
-                )
-                with timed("Listenlab", conditions):
-                    kept = [learner.hear(clip) for clip in tested]
-                with timed("Listenlab", tests):
-                    learner.transcribe(kept)
-                with timed("Plain loop", tests):
-                    plain.test(tested)
-            print(condition or "clear", {name: round(seconds) for name, seconds in spent.items()}, flush=True)
+                if condition and mode == "supervised":
+                    tested = clips(material, material.test, condition)
+                    with timed("Listenlab", conditions):
+                        kept = [learner.hear(clip) for clip in tested]
+                        for one in kept:
+                            one.stem = packing.stem(learner.encoder, one.features)
+                    tests = conditions * len(MODES) * PLAN.degraded
+                    with timed("Listenlab", tests):
+                        learner.transcribe(kept)
+                    with timed("Plain loop", tests):
+                        plain.test(tested)
+        print(condition or "clear", {name: round(seconds) for name, seconds in spent.items()}, flush=True)
 
 
 def main() -> None:

@@ -36,7 +36,7 @@ def estimate_seconds(material: Material, plan: Plan, pace: Pace) -> tuple[float,
     def run(settings: Settings, mode: str, tested: Sequence[Sentence], positions: Sequence[int]) -> float:
         readings = (mode == "self") * (REPLAYS if RECIPES[settings.recipe].reconsiders else 1)
         tests = len(positions) * lengths * sum(sentence.seconds for sentence in tested)
-        return tests * pace.test + learnt * (settings.epochs * pace.epoch + readings * pace.test)
+        return tests * pace.test + learnt * (settings.epochs_in(mode) * pace.epoch + readings * pace.test)
 
     choosing = 0.0
     if plan.selection != "default":
@@ -60,7 +60,7 @@ def measure_pace(experiment: "Experiment") -> Pace:
     started = time.perf_counter()
     learner.transcribe(heard)
     test = (time.perf_counter() - started) / sum(one.seconds for one in heard)
-    with new_listener(learner, Settings(plan.candidates[0].recipe, 1, 1e-9), 0) as listener:
+    with new_listener(learner, Settings(plan.candidates[0].recipe, 1, 1e-9), "self", 0) as listener:
         # The first update also pays for the optimiser's memory.
         for _ in range(2):
             started = time.perf_counter()

@@ -12,23 +12,26 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from inference.adaptation.learners import Heard, Learner
 from inference.adaptation.plan import RECIPES, Settings
 from inference.adaptation.plasticity import Plastic, every_weight, low_rank
+from inference.adaptation.replays import varied
 
 Lesson = tuple[Heard, list[int]]
 
 
 class Listener:
-    def __init__(self, learner: Learner, settings: Settings, plastic: Plastic) -> None:
-        self.learner, self.settings, self.plastic = learner, settings, plastic
-        self.recipe = RECIPES[settings.recipe]
-        self.optimiser = torch.optim.Adam(plastic.trained, settings.learning_rate, fused=True)
+    def __init__(self, learner: Learner, settings: Settings, mode: str, plastic: Plastic) -> None:
+        self.learner, self.plastic, self.recipe = learner, plastic, RECIPES[settings.recipe]
+        self.epochs, self.varies = settings.epochs_in(mode), self.recipe.varies and mode == "supervised"
+        self.optimiser = torch.optim.Adam(plastic.trained, settings.learning_rate_in(mode), fused=True)
 
     def learn(self, lessons: Sequence[Lesson], seed: str, tick: Callable[[], None]) -> bool:
         """One update on the last of a phase's lessons. False if a gradient that is not finite ended it."""
         draws = Random(seed)
         with seeded(seed), self._training():
-            for epoch in range(self.settings.epochs):
-                lesson = draws.choice(lessons) if epoch and self.recipe.rehearses else lessons[-1]
-                if not self._step(lesson):
+            for epoch in range(self.epochs):
+                heard, labels = draws.choice(lessons) if epoch and self.recipe.rehearses else lessons[-1]
+                if self.varies:
+                    heard = varied(self.learner, heard, labels, draws)
+                if not self._step((heard, labels)):
                     return False
                 tick()
         self.plastic.consolidate(self.recipe.averaging)
@@ -74,11 +77,11 @@ class Listener:
 
 
 @contextmanager
-def new_listener(learner: Learner, settings: Settings, seed: int) -> Iterator[Listener]:
+def new_listener(learner: Learner, settings: Settings, mode: str, seed: int) -> Iterator[Listener]:
     """The model has its first weights again when the block ends."""
     layers, rank = learner.encoder.layers, RECIPES[settings.recipe].rank
     with seeded(f"{seed} weights"), low_rank(layers, rank) if rank else every_weight(layers) as plastic:
-        yield Listener(learner, settings, plastic)
+        yield Listener(learner, settings, mode, plastic)
 
 
 @contextmanager

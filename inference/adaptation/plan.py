@@ -12,20 +12,11 @@ MAX_EPOCHS = 10_000
 
 
 @dataclass(frozen=True)
-class Settings:
-    recipe: str
-    epochs: int
-    learning_rate: float
-
-    def __str__(self) -> str:
-        return f"{self.recipe}, {self.epochs} epoch{'s' * (self.epochs != 1)} at {self.learning_rate:g}"
-
-
-@dataclass(frozen=True)
 class Recipe:
     summary: str
-    epochs: int
-    learning_rate: float
+    epochs: dict[str, int]
+    learning_rate: dict[str, float]
+    """Both by mode."""
     max_gradient_norm: float
     rank: int = 0
     """Of the change to each matrix. With 0, every weight of the encoder layers is trained."""
@@ -35,46 +26,68 @@ class Recipe:
     """Whether epochs after the first go to earlier sentences of the same phase."""
     reconsiders: bool = False
     """Whether its own target comes from replays, or is just its transcript."""
+    varies: bool = False
+    """Whether, with feedback, each step hears the sentence at another pace and with gaps."""
 
 
 RECIPES = {
     "replay": Recipe(
         "Low-rank changes to the encoder layers, averaged over sentences, with rehearsal of earlier "
         "sentences. Without feedback, the target is the most confident of several replays of the sentence "
-        "from memory: as heard, smoothed, faster and slower.",
-        epochs=3,
-        learning_rate=3e-4,
+        "from memory: as heard, smoothed, faster and slower. With feedback, each step hears the sentence "
+        "at a slightly different pace and with short gaps.",
+        # A model that learns fast from its own transcripts learns their errors too.
+        epochs={"self": 3, "supervised": 8},
+        learning_rate={"self": 3e-4, "supervised": 5e-4},
         max_gradient_norm=1,
         rank=16,
         averaging=0.7,
         rehearses=True,
         reconsiders=True,
+        varies=True,
     ),
     "paper": Recipe(
         "Every weight of the encoder layers is trained on the latest sentence. Without feedback, the target "
         "is the model's own transcript (Sun et al. 2024).",
-        epochs=5,
-        learning_rate=2e-5,
+        epochs=dict.fromkeys(MODES, 5),
+        learning_rate=dict.fromkeys(MODES, 2e-5),
         max_gradient_norm=5,
     ),
 }
 DEFAULT_RECIPE = "replay"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What is left at None is the recipe's own, which may depend on the mode."""
+
+    recipe: str = DEFAULT_RECIPE
+    epochs: int | None = None
+    learning_rate: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.epochs is not None and not 1 <= self.epochs <= MAX_EPOCHS:
+            raise UserError(f"epochs must be from 1 to {MAX_EPOCHS}, not {self.epochs}")
+        if self.learning_rate is not None and not 0 < self.learning_rate <= 1:
+            raise UserError(f"the learning rate must be above 0 and at most 1, not {self.learning_rate:g}")
+
+    def epochs_in(self, mode: str) -> int:
+        return self.epochs or RECIPES[self.recipe].epochs[mode]
+
+    def learning_rate_in(self, mode: str) -> float:
+        return self.learning_rate or RECIPES[self.recipe].learning_rate[mode]
+
+    def in_mode(self, mode: str) -> "Settings":
+        return Settings(self.recipe, self.epochs_in(mode), self.learning_rate_in(mode))
+
+    def __str__(self) -> str:
+        epochs = f", {self.epochs} epoch{'s' * (self.epochs != 1)}" if self.epochs else ""
+        return self.recipe + epochs + (f" at {self.learning_rate:g}" if self.learning_rate else "")
+
+
 PAPER_GRID = tuple(
     Settings("paper", epochs, rate) for epochs in (1, 5, 25, 125, 625) for rate in (2e-3, 2e-4, 2e-5)
 )
-
-
-def settings_for(
-    recipe: str = DEFAULT_RECIPE, epochs: int | None = None, learning_rate: float | None = None
-) -> Settings:
-    defaults = RECIPES[recipe]
-    epochs = defaults.epochs if epochs is None else epochs
-    learning_rate = defaults.learning_rate if learning_rate is None else learning_rate
-    if not 1 <= epochs <= MAX_EPOCHS:
-        raise UserError(f"epochs must be from 1 to {MAX_EPOCHS}, not {epochs}")
-    if not 0 < learning_rate <= 1:
-        raise UserError(f"the learning rate must be above 0 and at most 1, not {learning_rate:g}")
-    return Settings(recipe, epochs, learning_rate)
 
 
 @dataclass(frozen=True)
@@ -84,7 +97,7 @@ class Plan:
     conditions: tuple[str, ...]
     modes: tuple[str, ...] = tuple(MODES)
     seeds: tuple[int, ...] = (0,)
-    candidates: tuple[Settings, ...] = (settings_for(),)
+    candidates: tuple[Settings, ...] = (Settings(),)
     selection: str = "default"
     """The sentences that choose among several candidates; `default` where there is only one."""
     clear: int = 10

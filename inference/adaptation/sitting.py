@@ -32,19 +32,14 @@ class Bench:
 
 class Sitting:
     def __init__(self, bench: Bench, condition: str, mode: str, seed: int, settings: Settings) -> None:
-        self.bench, self.condition, self.mode, self.seed, self.settings = (
-            bench,
-            condition,
-            mode,
-            seed,
-            settings,
-        )
+        self.bench, self.condition, self.mode, self.seed = bench, condition, mode, seed
+        self.settings = settings.in_mode(mode)
         self.learner, recogniser = bench.learner, bench.learner.recogniser
         self.order = Random(seed).sample(bench.material.training, len(bench.material.training))
         self.names = {"model": recogniser.name, "condition": condition}
         device = recogniser.model.device.type
         self.blank = {"revision": recogniser.revision, "mode": mode, "seed": seed, "device": device}
-        self.blank |= asdict(settings)
+        self.blank |= asdict(self.settings)
         method = (METHOD_VERSION, RECIPES[settings.recipe], self.blank, bench.material.language)
         self.clear_key = key_of(method, self.order, bench.plan.clear, bench.material.fingerprints[None])
 
@@ -57,7 +52,7 @@ class Sitting:
         key = key_of(self.clear_key, audio, plan.degraded, tested, positions)
         record = store.result(key)
         if record is None:
-            with new_listener(self.learner, self.settings, self.seed) as listener:
+            with new_listener(self.learner, self.settings, self.mode, self.seed) as listener:
                 record = self._restore(listener, key) or self._clear_phase(listener, tick) | {"targets": []}
 
                 def test(position: int) -> None:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import torch
-from torch.nn import functional
 
 from inference.adaptation.learners import CtcLearner, Heard, Learner
 from inference.adaptation.plan import Recipe
+from inference.adaptation.replays import smoothed, stretched
 
 # Lengths of a replay over that of the sentence. Each longer one is tried only while they help.
 SHORTER = 0.85
@@ -31,9 +31,9 @@ def own_target(learner: Learner, heard: Heard, recipe: Recipe) -> list[int]:
 def _surest_replay(learner: CtcLearner, heard: Heard) -> Reading:
     """A model's own transcript only confirms its habits. Heard again in other ways, its errors differ."""
     frames = heard.features
-    readings = _read(learner, heard, [frames, _smoothed(frames), _stretched(frames, SHORTER)])
+    readings = _read(learner, heard, [frames, smoothed(frames), stretched(frames, SHORTER)])
     for ratio in LONGER:
-        (slower,) = _read(learner, heard, [_stretched(frames, ratio)])
+        (slower,) = _read(learner, heard, [stretched(frames, ratio)])
         if slower.confidence <= max(reading.confidence for reading in readings):
             break
         readings.append(slower)
@@ -49,12 +49,3 @@ def _read(learner: CtcLearner, heard: Heard, replays: list[torch.Tensor]) -> lis
         confidence = float(written.mean()) if len(written) else 0
         readings.append(Reading(learner.recogniser.labels(logits), confidence))
     return readings
-
-
-def _stretched(frames: torch.Tensor, ratio: float) -> torch.Tensor:
-    return functional.interpolate(frames.T[None], max(2, round(len(frames) * ratio)), mode="linear")[0].T
-
-
-def _smoothed(frames: torch.Tensor) -> torch.Tensor:
-    padded = torch.cat([frames[:1], frames, frames[-1:]])
-    return (padded[:-2] + 2 * frames + padded[2:]) / 4

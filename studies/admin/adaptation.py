@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from inference.adaptation import MODES, Plan
 from inference.adaptation.estimate import TWO_CORES, estimate_seconds, in_words
-from inference.adaptation.plan import MAX_RUNS, settings_for
+from inference.adaptation.plan import MAX_RUNS, Settings
 from inference.admin.base import admin_page
 from inference.errors import UserError
 from inference.models import Job
@@ -70,7 +70,7 @@ class AdaptationForm(forms.Form):
             tuple(dict.fromkeys(data["conditions"])),
             tuple(dict.fromkeys(data["modes"])),
             tuple(range(self.study.seed, self.study.seed + data["runs"])),
-            (settings_for("replay" if data["method"] == "replay" else "paper"),),
+            (Settings("replay" if data["method"] == "replay" else "paper"),),
             clear=data["clear"],
             degraded=data["degraded"],
         )

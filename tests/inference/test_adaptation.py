@@ -1,6 +1,7 @@
 from dataclasses import replace
 from io import StringIO
 from itertools import count
+from random import Random
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from inference.adaptation.from_corpus import corpus_material
 from inference.adaptation.learners import learner_for
 from inference.adaptation.listener import new_listener
 from inference.adaptation.material import split_spare, usable
+from inference.adaptation.replays import varied
 from inference.adaptation.teacher import own_target
 from inference.audio import Audio, read_audio, write_wav
 from inference.corpora import open_corpus
@@ -157,7 +159,7 @@ def test_each_architecture_hears_as_its_recogniser_does_and_learns(tmp_path, kin
     lesson = heard[0], learner.spell("A cat’s 2.")
     assert recogniser.text(lesson[1]) == "A CAT'S TWO"
     untaught = learner.loss(*lesson)
-    with new_listener(learner, Settings("replay", 8, 0.02), 0) as listener:
+    with new_listener(learner, Settings("replay", 8, 0.02), "supervised", 0) as listener:
         assert listener.learn([lesson], "seed", lambda: None)
         assert learner.loss(*lesson) < untaught
     assert learner.transcribe(heard) == before
@@ -168,7 +170,7 @@ def test_whisper_learns_in_its_encoder_alone(shared_data):
     heard = learner.hear(read_audio(shared_data / "mandarin/BAC009S0150W0126.flac").mono(16000))
     lesson = heard, learner.spell("一点五倍以上是安全的")
     untaught = learner.loss(*lesson)
-    with new_listener(learner, Settings("paper", 1, 2e-5), 0) as listener:
+    with new_listener(learner, Settings("paper", 1, 2e-5), "supervised", 0) as listener:
         listener.learn([lesson], "seed", lambda: None)
         assert learner.loss(*lesson) < untaught
         trained = [name for name, weight in learner.model.named_parameters() if weight.requires_grad]
@@ -249,3 +251,20 @@ def test_adapt_can_stop_at_the_estimate(corpus, tiny, tmp_path):
 def test_adapt_names_what_is_wrong(corpus, tiny, tmp_path, options, message):
     with pytest.raises(CommandError, match=message):
         adapt(corpus, tiny, tmp_path / "table.csv", *options)
+
+
+def test_each_mode_has_its_own_default_settings_and_a_given_one_holds_for_both():
+    assert Settings().in_mode("self").epochs < Settings().in_mode("supervised").epochs
+    assert {Settings(epochs=2).in_mode(mode).epochs for mode in ("self", "supervised")} == {2}
+    assert Settings("paper").in_mode("supervised") == Settings("paper", 5, 2e-5)
+
+
+@pytest.mark.parametrize("letters", [5, 24, 49])
+def test_a_varied_sentence_still_fits_its_text_and_leaves_the_original(tiny, letters):
+    learner = learner_for(load_recogniser(tiny), "en")
+    heard = learner.hear(np.random.default_rng(0).normal(0, 0.1, 16000).astype("f"))
+    labels, original = learner.spell(("ab" * 30)[:letters]), heard.features.clone()
+    replays = [varied(learner, heard, labels, Random(seed)) for seed in range(20)]
+    assert all(learner.fits(replay, labels) for replay in replays)
+    assert len({len(replay.features) for replay in replays}) > 3
+    assert heard.features.equal(original)

@@ -9,7 +9,7 @@ from inference.adaptation import MODES, RECIPES, Material, Plan
 from inference.adaptation.estimate import estimate_seconds, in_words, measure_pace
 from inference.adaptation.from_corpus import TEST_SENTENCES, corpus_material
 from inference.adaptation.outcome import Outcome
-from inference.adaptation.plan import DEFAULT_RECIPE, MAX_RUNS, settings_for
+from inference.adaptation.plan import DEFAULT_RECIPE, MAX_RUNS, Settings
 from inference.errors import UserError
 from inference.outputs import check_targets, draft_of
 from inference.recognisers import default_recogniser, load_recogniser
@@ -75,7 +75,7 @@ class Command(command.Command):
 
     def summarise(self, outcome: Outcome, material: Material, plan: Plan) -> None:
         (first, late), last = outcome.first_and_last(material), plan.selecting_positions
-        chosen = settings_for(outcome.recipe, outcome.epochs, outcome.learning_rate)
+        chosen = Settings(outcome.recipe, outcome.epochs, outcome.learning_rate)
         self.stdout.write(
             f"{outcome.condition}, {MODES[outcome.mode].lower()}, seed {outcome.seed} ({chosen}): accuracy "
             f"{first:.1f} % at first, {late:.1f} % at positions {last[0]} to {last[-1]}"
@@ -102,7 +102,7 @@ def read_plan(chains: dict[str, Chain], options: dict[str, Any]) -> Plan:
         tuple(chains),
         tuple(dict.fromkeys(options["mode"])),
         tuple(range(options["seed"], options["seed"] + min(options["runs"], MAX_RUNS + 1))),
-        (settings_for(recipe or DEFAULT_RECIPE, epochs, rate),),
+        (Settings(recipe or DEFAULT_RECIPE, epochs, rate),),
         clear=options["clear"],
         degraded=options["degraded"],
     )
