@@ -31,13 +31,26 @@ def cross(
         pairs = random.sample([(item, cell) for item in range(items) for cell in range(k)], total)
         return [[pairs[index] for index in row] for row in item_orders(order, total, rows, random, trials)]
     # The pairs are numbered along diagonals, so that any stretch of them is even over conditions and
-    # items. Each row takes the next stretch.
-    period, shuffled = math.lcm(items, k), random.sample(range(trials), trials)
-    stretches = (
-        [(row * trials + shuffled[index]) % total for index in indices]
-        for row, indices in enumerate(item_orders(order, trials, rows, random))
-    )
-    return [[((pair + pair // period) % items, pair % k) for pair in stretch] for stretch in stretches]
+    # items. Each row takes the next stretch, and turns it within runs of `turns` pairs, so that
+    # `total` rows put every pair once at every position.
+    period, turns = math.lcm(items, k), math.gcd(trials, total)
+    turns_period = math.lcm(total // turns, turns)
+    crossed = []
+    for row, offsets in enumerate(_offsets(order, trials, total, rows, random)):
+        turn = row + row // turns_period
+        stretch = [(row * trials + at - at % turns + (at + turn) % turns) % total for at in offsets]
+        crossed.append([((pair + pair // period) % items, pair % k) for pair in stretch])
+    return crossed
+
+
+def _offsets(order: str, trials: int, total: int, rows: int, random: Random) -> list[list[int]]:
+    """Each row's order within its stretch."""
+    if order == "random":
+        return item_orders(order, trials, rows, random)
+    if order == "cyclic":
+        return [random.sample(range(trials), trials)] * rows
+    (first,) = item_orders(order, trials, 1, random)
+    return [first[::-1] if row // total % 2 else first for row in range(rows)]
 
 
 def _labels(strata: Sequence[int], k: int, random: Random) -> list[int]:

@@ -123,3 +123,18 @@ def test_part_of_a_crossed_block_is_even_over_conditions_and_pairs(seed, order, 
         assert is_even(Counter(trial.item for trial in plan), n, slack=2)
     assert is_even(counts(plans, lambda row, position, t: t.conditions[0]), k, slack=1)
     assert is_even(counts(plans, lambda row, position, t: (t.item, *t.conditions)), n * k, slack=1)
+
+
+@given(seeds, st.sampled_from(["cyclic", "williams"]), st.integers(1, 8), st.integers(2, 6), st.data())
+def test_a_round_of_a_crossed_block_puts_every_pair_once_at_every_position(seed, order, n, k, data):
+    trials = data.draw(st.integers(1, n * k))
+    plans = plan_group([block(trials, n, k, crossed=True)], order, n * k, seed)
+    placed = counts(plans, lambda row, position, t: (position, t.item, *t.conditions))
+    assert (len(placed), set(placed.values())) == (trials * n * k, {1})
+
+
+@pytest.mark.parametrize("order", ["cyclic", "williams"])
+def test_twenty_listeners_hear_each_of_twenty_systems_once_at_every_position(order):
+    plans = plan_group([block(40, 10, 20, crossed=True)], order, 20, seed=1)
+    placed = counts(plans, lambda row, position, t: (position, *t.conditions))
+    assert (len(placed), set(placed.values())) == (40 * 20, {1})
