@@ -28,7 +28,7 @@ def write_csv(target: str | Path | TextFile, header: Sequence[str], rows: Iterab
             write_csv(file, header, rows)
         return
     target.write("\ufeff")
-    columns = [lru_cache(4096)(_cell) for _ in header]  # most of a column's cells repeat
+    columns = [lru_cache(4096, typed=True)(_cell) for _ in header]  # most of a column's cells repeat
     cells = (starmap(call, zip(columns, row, strict=True)) for row in chain([header], rows))
     csv.writer(target).writerows(cells)
 
