@@ -12,8 +12,7 @@ from inference.aix.timing import Frames
 from inference.audio import Audio, wsola
 from inference.audio.clip import Samples
 
-CHECKS = 2
-# Added to the scores of a lost word at each check: half of its length becomes four fifths.
+# Added to the scores of a lost word: half of its length becomes four fifths.
 _SLOWING = 1.4
 # Letters are marked a little after their sounds begin.
 _FRAMES_BEFORE, _FRAMES_AFTER = 4, 3
@@ -51,12 +50,10 @@ def render(samples: Samples, kept: Frames) -> Samples:
 def slow_lost_words(encoder: Encoder, samples: Samples, hearing: Hearing, scores: Frames) -> Frames:
     blank, space = encoder.recogniser.blank, encoder.space
     original = words_in(hearing.labels, blank, space)
-    for _ in range(CHECKS if original else 0):
-        labels = encoder.logits(render(samples, timing.shares(scores))).argmax(-1).cpu().numpy()
-        lost = np.zeros(len(scores))
-        for word in lost_words(original, words_in(labels, blank, space)):
-            lost[max(word.first - _FRAMES_BEFORE, 0) : word.last + _FRAMES_AFTER + 1] = 1
-        if not lost.any():
-            break
-        scores = scores + _SLOWING * lost
-    return scores
+    if not original:
+        return scores
+    labels = encoder.logits(render(samples, timing.shares(scores))).argmax(-1).cpu().numpy()
+    lost = np.zeros(len(scores))
+    for word in lost_words(original, words_in(labels, blank, space)):
+        lost[max(word.first - _FRAMES_BEFORE, 0) : word.last + _FRAMES_AFTER + 1] = 1
+    return scores + _SLOWING * lost

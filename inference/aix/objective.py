@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 # λ at clarity 0 and at clarity 1, for a CTC loss in nats per letter. Between, it is geometric.
-LIGHTEST, HEAVIEST = 0.02, 5.0
+LIGHTEST, HEAVIEST = 0.03, 20.0
 SPEEDS = np.linspace(1.1, 3.0, 20)
 
 

@@ -7,6 +7,7 @@ from inference.steps.base import Context, Step, Values, file_digest
 
 class Aix(Step):
     name = "aix"
+    version = 2
     title = "AIx Speed"
     params = (
         Param(
