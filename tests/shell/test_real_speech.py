@@ -92,3 +92,32 @@ def test_both_versions_last_equally_long_and_get_a_mos(lab, tmp_path):
     )
     assert set(scores.condition) == {"aix", "constant"}
     assert ((scores.ci_low > 1) & (scores.ci_low < scores["mean"]) & (scores["mean"] < scores.ci_high)).all()
+
+
+MANDARIN = """
+slug: mandarin
+title: 听写
+language: zh-hans
+consent: 仅供模拟听者使用。
+seed: 1
+recognisers: openai/whisper-base
+conditions: [{name: clear}, {name: reversed, steps: "reverse:ms=100"}]
+groups:
+  - {name: all, listeners: 4, blocks: [{name: test, conditions: [clear, reversed], trials: 2}]}
+sentences:
+  - {corpus: mandarin, recording: BAC009S0150W0126}
+  - {corpus: mandarin, recording: BAC009S0150W0127}
+"""
+
+
+def test_whisper_takes_a_mandarin_study_from_import_to_report(lab, shared_data, tmp_path):
+    lab.run("corpus", "import", shared_data / "mandarin", "--name", "mandarin", "--language", "zh")
+    (tmp_path / "study.yaml").write_text(MANDARIN, "utf-8")
+    lab.run("study", "import", tmp_path / "study.yaml")
+    lab.run("study", "build", "mandarin")
+    lab.run("study", "open", "mandarin")
+    lab.simulate("mandarin", 4)
+    trials = report(lab, "mandarin", tmp_path / "report", "--pool", "simulated")["trials"]
+    whisper = trials.query("kind == 'model'").groupby("condition").accuracy.mean()
+    assert whisper["clear"] > 60 > whisper["reversed"]
+    assert len(trials.query("kind == 'human'")) == 8
