@@ -5,7 +5,6 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,6 +21,7 @@ from inference.errors import UserError
 from inference.models import Asset, Corpus
 from inference.outputs import draft_of
 from inference.progress import Progress
+from inference.stored.storage import store_each
 from listenlab.snapshot import load_snapshot, write_snapshot
 from studies.models import Study
 
@@ -94,10 +94,7 @@ def _restore_files(archive: zipfile.ZipFile, progress: Progress) -> None:
             default_storage.save(name.removeprefix(FILES), File(file))
 
     names = [name for name in archive.namelist() if name.startswith(FILES) and not name.endswith("/")]
-    # Nearly all of the time goes in waiting for the disk or the network.
-    with ThreadPool(8) as pool:
-        for done, _ in enumerate(pool.imap_unordered(store, names), 1):
-            progress(done, len(names), "Restoring files")
+    store_each(store, names, progress, "Restoring files")
 
 
 def _stored_names(folder: str) -> Iterator[str]:

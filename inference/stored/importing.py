@@ -1,7 +1,6 @@
 """Bring a corpus into the install, whole or not at all."""
 
 from collections.abc import Iterable, Sequence
-from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from inference.errors import UserError
 from inference.languages import unspaced_language, writes_spaces
 from inference.models import Corpus, Recording
 from inference.progress import Progress, no_progress
+from inference.stored.storage import store_each
 
 FLAGS = ("silent", "clipped", "duplicate")
 LONGEST_NAME = 255
@@ -66,10 +66,7 @@ def store_files(files: dict[str, Path], progress: Progress = no_progress) -> Non
             with files[name].open("rb") as file:
                 default_storage.save(name, File(file))
 
-    # Nearly all of the time goes in waiting for the disk or the network.
-    with ThreadPool(8) as pool:
-        for done, _ in enumerate(pool.imap_unordered(store, files), 1):
-            progress(done, len(files), "Storing files")
+    store_each(store, files, progress, "Storing files")
 
 
 def discard_files(names: Iterable[str]) -> None:

@@ -3,14 +3,16 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 
 from inference.outputs import draft_of
+from inference.progress import Progress
 
 
 class AtomicFileStorage(FileSystemStorage):
@@ -44,3 +46,10 @@ def local_path(name: str, folder: Path) -> Path:
 def local_copy(name: str) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         yield local_path(name, Path(folder))
+
+
+def store_each(store: Callable[[str], None], names: Collection[str], progress: Progress, label: str) -> None:
+    # Nearly all of the time goes in waiting for the disk or the network.
+    with ThreadPool(8) as pool:
+        for done, _ in enumerate(pool.imap_unordered(store, names), 1):
+            progress(done, len(names), label)
