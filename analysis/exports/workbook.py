@@ -62,7 +62,7 @@ def _sheet(name: str, table: pd.DataFrame) -> Iterator[str]:
     if len(table) >= EXCEL_ROWS:
         table = pd.DataFrame({"note": [f"This table has more rows than Excel holds. See tables/{name}.csv."]})
     # Most of a column's cells repeat.
-    columns = (map(lru_cache(10_000)(_cell), plain_values(column)) for _, column in table.items())
+    columns = (map(lru_cache(10_000, typed=True)(_cell), plain_values(column)) for _, column in table.items())
     yield f'{_XML}<worksheet {_MAIN}><sheetViews><sheetView workbookViewId="0">'
     yield '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView>'
     yield '</sheetViews><sheetFormatPr defaultColWidth="18" defaultRowHeight="15"/><sheetData>'
